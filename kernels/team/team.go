@@ -1,0 +1,145 @@
+// Package team is the parallel vocabulary of kernels.
+//
+// A launch is a number of jobs (boxes, say), and one team does each job. Its
+// members are GPU threads, in one block or many, or goroutines. Every member
+// runs the whole kernel, so a write outside [Team.Each] belongs to the
+// [Team.Leader]. All members must reach the same barriers, sums, scans and
+// sorts in the same order; each of those also acts as a barrier.
+//
+// This file is the CPU's version. The GPU's is kernels/cuda/team.cuh.
+package team
+
+import (
+	"iter"
+	"slices"
+	"sync"
+)
+
+// Team is one member's handle on its team.
+type Team struct {
+	rank, size int
+	job, seat  int
+	round      int // Collectives alternate between two boards, so one barrier each is enough.
+	shared     *shared
+}
+
+type shared struct {
+	mu         sync.Mutex
+	wake       sync.Cond
+	waiting    int
+	generation int
+	floats     [2][]float64
+	ints       [2][]int
+}
+
+// New returns the members of a team in the given seat; see [Team.Seat].
+func New(size, seat int) []Team {
+	s := &shared{}
+	s.wake.L = &s.mu
+	for board := range 2 {
+		s.floats[board], s.ints[board] = make([]float64, size), make([]int, size)
+	}
+	members := make([]Team, size)
+	for rank := range members {
+		members[rank] = Team{rank: rank, size: size, seat: seat, shared: s}
+	}
+	return members
+}
+
+// Assign gives a member its next job. It is for the device runtime.
+func Assign(t *Team, job int) { t.job = job }
+
+// Job returns the index of the team's job in the launch.
+func (t *Team) Job() int { return t.job }
+
+// Seat tells apart the teams that run at the same time, counting from 0.
+// It indexes scratch memory that a team needs only during its job.
+func (t *Team) Seat() int { return t.seat }
+
+// Leader reports whether this is the team's first member.
+func (t *Team) Leader() bool { return t.rank == 0 }
+
+// Each shares 0 to n-1 among the members: for i := range t.Each(n).
+// For a given n, a member always gets the same indices. No barrier follows.
+func (t *Team) Each(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, end := t.share(n); i < end && yield(i); i++ {
+		}
+	}
+}
+
+func (t *Team) share(n int) (first, end int) {
+	if t.size == 1 {
+		return 0, n
+	}
+	return n * t.rank / t.size, n * (t.rank + 1) / t.size
+}
+
+// Barrier waits for every member, and makes their writes visible to all.
+func (t *Team) Barrier() {
+	if t.size == 1 {
+		return
+	}
+	s := t.shared
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.waiting++; s.waiting == t.size {
+		s.waiting = 0
+		s.generation++
+		s.wake.Broadcast()
+		return
+	}
+	for generation := s.generation; generation == s.generation; {
+		s.wake.Wait()
+	}
+}
+
+// gather returns every member's x, by rank.
+func gather[T any](t *Team, boards *[2][]T, x T) []T {
+	board := boards[t.round]
+	t.round ^= 1
+	board[t.rank] = x
+	t.Barrier()
+	return board
+}
+
+func sum[T int | float64](values []T) (total T) {
+	for _, x := range values {
+		total += x
+	}
+	return total
+}
+
+// Sum returns the sum of the members' x, added in a fixed order.
+func (t *Team) Sum(x float64) float64 { return sum(gather(t, &t.shared.floats, x)) }
+
+// Count returns the sum of the members' n.
+func (t *Team) Count(n int) int { return sum(gather(t, &t.shared.ints, n)) }
+
+// Max returns the greatest of the members' x, or NaN if any is NaN.
+func (t *Team) Max(x float64) float64 { return slices.Max(gather(t, &t.shared.floats, x)) }
+
+// MaxInt32 returns the greatest of the members' n. On a GPU it is cheaper than Max.
+func (t *Team) MaxInt32(n int32) int32 { return int32(slices.Max(gather(t, &t.shared.ints, int(n)))) }
+
+// Scan replaces each value by the sum of those before it and returns the total.
+func (t *Team) Scan(values []int) int {
+	t.Barrier()
+	first, end := t.share(len(values))
+	parts := gather(t, &t.shared.ints, sum(values[first:end]))
+	before, total := sum(parts[:t.rank]), sum(parts)
+	for i := first; i < end; i++ {
+		values[i], before = before, before+values[i]
+	}
+	t.Barrier()
+	return total
+}
+
+// Sort puts keys in ascending order.
+func (t *Team) Sort(keys []int) {
+	t.Barrier()
+	if t.Leader() {
+		slices.Sort(keys)
+	}
+	t.Barrier()
+}
