@@ -10,6 +10,7 @@
 package team
 
 import (
+	"errors"
 	"iter"
 	"slices"
 	"sync"
@@ -21,6 +22,7 @@ type Team struct {
 	job, seat  int
 	round      int // Collectives alternate between two boards, so one barrier each is enough.
 	shared     *shared
+	_          [80]byte // Keeps members on separate cache lines.
 }
 
 type shared struct {
@@ -28,6 +30,7 @@ type shared struct {
 	wake       sync.Cond
 	waiting    int
 	generation int
+	abandoned  bool
 	floats     [2][]float64
 	ints       [2][]int
 }
@@ -37,7 +40,8 @@ func New(size, seat int) []Team {
 	s := &shared{}
 	s.wake.L = &s.mu
 	for board := range 2 {
-		s.floats[board], s.ints[board] = make([]float64, size), make([]int, size)
+		const line = 16 // Spare capacity keeps teams on separate cache lines.
+		s.floats[board], s.ints[board] = make([]float64, size, size+line), make([]int, size, size+line)
 	}
 	members := make([]Team, size)
 	for rank := range members {
@@ -48,6 +52,17 @@ func New(size, seat int) []Team {
 
 // Assign gives a member its next job. It is for the device runtime.
 func Assign(t *Team, job int) { t.job = job }
+
+// ErrAbandoned is the panic of a member that waits for one that has given up.
+var ErrAbandoned = errors.New("team: another member failed")
+
+// Abandon releases the members that wait for t, which has panicked. It is for the device runtime.
+func Abandon(t *Team) {
+	t.shared.mu.Lock()
+	defer t.shared.mu.Unlock()
+	t.shared.abandoned = true
+	t.shared.wake.Broadcast()
+}
 
 // Job returns the index of the team's job in the launch.
 func (t *Team) Job() int { return t.job }
@@ -77,9 +92,12 @@ func (t *Team) share(n int) (first, end int) {
 
 // Barrier waits for every member, and makes their writes visible to all.
 func (t *Team) Barrier() {
-	if t.size == 1 {
-		return
+	if t.size > 1 {
+		t.wait()
 	}
+}
+
+func (t *Team) wait() {
 	s := t.shared
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -90,6 +108,9 @@ func (t *Team) Barrier() {
 		return
 	}
 	for generation := s.generation; generation == s.generation; {
+		if s.abandoned {
+			panic(ErrAbandoned)
+		}
 		s.wake.Wait()
 	}
 }

@@ -1,0 +1,109 @@
+package device
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"github.com/motes/motes/kernels/team"
+)
+
+const (
+	itemsPerMember = 8192 // A team gets a goroutine for this many items,
+	largestTeam    = 64   // up to this many.
+	itemsPerSeat   = 1024 // Less work than this does not pay for waking a core.
+)
+
+var forcedTeamSize atomic.Int64
+
+// ForceTeamSize gives every team of the CPU queues made from now on that many
+// goroutines, until restore is called. It lets tests find races in small problems.
+func ForceTeamSize(size int) (restore func()) {
+	before := forcedTeamSize.Swap(int64(size))
+	return func() { forcedTeamSize.Store(before) }
+}
+
+// crew runs one queue's launches on goroutines, allocating nothing once it has seen their shapes.
+type crew struct {
+	cores, forcedSize int
+	members           map[int][]func() // By team size; a seat's members are adjacent.
+
+	// The launch in progress.
+	work               interface{ do(*team.Team) }
+	jobs, seats, batch int
+	next               atomic.Int64
+	running            sync.WaitGroup
+	failure            atomic.Pointer[string]
+}
+
+func newCrew() *crew {
+	return &crew{cores: runtime.GOMAXPROCS(0), forcedSize: int(forcedTeamSize.Load()), members: map[int][]func(){}}
+}
+
+// shape returns the goroutines in a team, and the number of teams at work together.
+func (c *crew) shape(jobs, items int) (size, seats int) {
+	if c.forcedSize > 0 {
+		return c.forcedSize, min(jobs, 2)
+	}
+	size = min(max(items/itemsPerMember, 1), largestTeam)
+	return size, max(1, min(jobs, (c.cores+size-1)/size, jobs*max(items, 1)/itemsPerSeat))
+}
+
+func (c *crew) run(work interface{ do(*team.Team) }, r request) error {
+	size, seats := c.shape(r.jobs, r.items)
+	members := c.members[size]
+	for len(members) < size*seats {
+		handles := team.New(size, len(members)/size)
+		for rank := range handles {
+			members = append(members, func() { c.serve(&handles[rank], size) })
+		}
+		c.members[size] = members
+	}
+	c.work, c.jobs, c.seats, c.batch = work, r.jobs, seats, max(1, r.jobs/(16*seats))
+	c.next.Store(0)
+	c.running.Add(size * seats)
+	for _, member := range members[1 : size*seats] {
+		go member()
+	}
+	members[0]()
+	c.running.Wait()
+	if failure := c.failure.Load(); failure != nil {
+		return fmt.Errorf("kernel %s failed: %s", r.kernelName(), *failure)
+	}
+	return nil
+}
+
+// serve does one member's part of the launch. Teams of one take jobs as they
+// come free; the members of larger teams agree on their jobs by taking turns.
+func (c *crew) serve(t *team.Team, size int) {
+	defer c.running.Done()
+	defer c.catch(t)
+	if size > 1 {
+		for job := t.Seat(); job < c.jobs; job += c.seats {
+			if job >= c.seats {
+				t.Barrier() // The last job is done with the seat's scratch memory.
+			}
+			team.Assign(t, job)
+			c.work.do(t)
+		}
+		return
+	}
+	for end := 0; end < c.jobs; {
+		end = int(c.next.Add(int64(c.batch)))
+		for job := end - c.batch; job < min(end, c.jobs); job++ {
+			team.Assign(t, job)
+			c.work.do(t)
+		}
+	}
+}
+
+// catch turns a kernel's panic into the launch's failure.
+func (c *crew) catch(t *team.Team) {
+	if cause := recover(); cause != nil {
+		failure := fmt.Sprintf("job %d: %v\n%s", t.Job(), cause, debug.Stack())
+		c.failure.CompareAndSwap(nil, &failure)
+		team.Abandon(t)
+	}
+}

@@ -1,0 +1,47 @@
+package testkit
+
+import (
+	"os"
+	"testing"
+
+	"github.com/motes/motes/internal/device"
+)
+
+// Devices returns the names of the devices to test on: "cpu", and "cuda" where there is a GPU.
+// $MOTES_DEVICE picks one, which must then exist.
+func Devices(t testing.TB) []string {
+	t.Helper()
+	if name := os.Getenv("MOTES_DEVICE"); name != "" {
+		d, err := device.Open(name)
+		if err == nil {
+			err = d.Close()
+		}
+		if err != nil {
+			t.Fatalf("MOTES_DEVICE: %v", err)
+		}
+		return []string{name}
+	}
+	if device.Count() > 0 {
+		return []string{"cpu", "cuda"}
+	}
+	return []string{"cpu"}
+}
+
+// Queue returns a queue on the named device, which is closed when the test ends.
+func Queue(t testing.TB, name string) *device.Queue {
+	t.Helper()
+	d, err := device.Open(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := d.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	q, err := d.NewQueue()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return q
+}
