@@ -1,0 +1,85 @@
+package formulas
+
+import "math"
+
+// WaterVapourPressure returns the saturation pressure [Pa] over liquid water,
+// supercooled too, at a temperature [K] (Buck 1981, with the 1996 coefficients).
+func WaterVapourPressure(temperature float64) float64 {
+	t := temperature - 273.15
+	return 611.21 * math.Exp((18.678-t/234.5)*t/(257.14+t))
+}
+
+// IceVapourPressure is [WaterVapourPressure] over ice.
+func IceVapourPressure(temperature float64) float64 {
+	t := temperature - 273.15
+	return 611.15 * math.Exp((23.036-t/333.7)*t/(279.82+t))
+}
+
+// Activity returns own/(own + rest), or 0 without any of the species. For an ideal
+// solution (Raoult) the two are moles of the species and of all others. For water they
+// are its volume and the sum of κ times volume over the solutes (Petters & Kreidenweis 2007).
+func Activity(own, rest float64) float64 {
+	if own == 0 {
+		return 0
+	}
+	return own / (own + rest)
+}
+
+// KelvinLength returns 2σM/(RTρ) [m] for a surface tension [N/m], and the molar
+// mass [kg/mol] and density [kg/m³] of the species that condenses.
+func KelvinLength(tension, molarMass, density, temperature float64) float64 {
+	return 2 * tension * molarMass / (GasConstant * temperature * density)
+}
+
+// KelvinFactor returns how much curvature raises vapour pressure,
+// given the [KelvinLength] over the radius (Thomson 1871).
+func KelvinFactor(curvature float64) float64 { return math.Exp(min(100, curvature)) }
+
+// VapourFreePath returns 3D/c [m] for molecules of the given diffusivity [m²/s] and molar mass [kg/mol].
+func VapourFreePath(diffusivity, molarMass, temperature float64) float64 {
+	return 3 * diffusivity / ThermalSpeed(molarMass/Avogadro, temperature)
+}
+
+// HeatFreePath is the counterpart of [VapourFreePath] for the conduction of heat.
+func HeatFreePath(air Air) float64 {
+	return VapourFreePath(ThermalConductivity(air.Temperature)/(air.Density*AirHeatCapacity), AirMolarMass, air.Temperature)
+}
+
+// TransitionFactor returns the flux to a sphere over its continuum value, at a
+// Knudsen number (free path over radius) and an accommodation coefficient (Fuchs & Sutugin 1971).
+func TransitionFactor(knudsen, accommodation float64) float64 {
+	return 0.75 * accommodation * (1 + knudsen) / (knudsen*(knudsen+1+0.283*accommodation) + 0.75*accommodation)
+}
+
+// TransferCoefficient returns 4πrDF [m³/s]. Times the vapour's excess over its
+// concentration at the surface [kg/m³], it gives the isothermal rate of growth [kg/s].
+func TransferCoefficient(radius, diffusivity, transition float64) float64 {
+	return 4 * math.Pi * radius * diffusivity * transition
+}
+
+// LatentResistance returns Mason's (1971) Z per vapour concentration at the surface [m³/kg].
+// A latent heat [J/kg] slows growth and evaporation by 1 + Z F/Fh, where F and Fh
+// are the transition factors for vapour and for heat.
+func LatentResistance(latentHeat, diffusivity, molarMass, temperature float64) float64 {
+	return diffusivity * latentHeat / (ThermalConductivity(temperature) * temperature) *
+		max(0, latentHeat*molarMass/(GasConstant*temperature)-1)
+}
+
+// KoehlerSaturation returns the saturation ratio at which a particle holds
+// water times its dry volume. Curvature is the [KelvinLength] over the dry radius.
+func KoehlerSaturation(water, kappa, curvature float64) float64 {
+	if kappa == 0 {
+		return KelvinFactor(curvature / math.Cbrt(1+water))
+	}
+	return Activity(water, kappa) * KelvinFactor(curvature/math.Cbrt(1+water))
+}
+
+// CriticalSaturation returns the peak of [KoehlerSaturation], above which the particle activates.
+func CriticalSaturation(kappa, curvature float64) float64 {
+	k := 3 * kappa / curvature
+	water := k * math.Sqrt(k)
+	for range 16 { // The slope is zero where w (w + κ) = k (1 + w)^(4/3).
+		water = math.Sqrt(kappa*kappa/4+k*(1+water)*math.Cbrt(1+water)) - kappa/2
+	}
+	return KoehlerSaturation(water, kappa, curvature)
+}
