@@ -69,7 +69,7 @@ lint: .venv/dev.done
 	$(if $(PYTHON_FILES),$(BIN)/mypy $(PYTHON_FILES))
 
 unit: .venv/dev.done $(KERNEL)
-	go test -vet=off $(PKG)
+	go test -vet=off -count=1 $(PKG)
 
 race:
 	go test -vet=off -race -short ./kernels/team/... ./internal/device/...

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 
 	"github.com/motes/motes/internal/notebook"
@@ -80,5 +79,5 @@ func tryCell() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w\nRun gonb-setup again", err)
 	}
-	return strings.TrimSpace(notebook.Printed(outputs, "stdout") + notebook.Printed(outputs, "stderr")), nil
+	return notebook.PlainText(outputs), nil
 }

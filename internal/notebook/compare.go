@@ -60,15 +60,16 @@ func compareCell(stored, ran *Cell) error {
 // results returns the lines to compare. Printed text comes first, since GoNB does not
 // keep it in order with displays.
 func results(outputs []Output) []string {
-	lines := strings.Split(Printed(outputs, "stdout"), "\n")
+	lines := strings.Split(printed(outputs, "stdout"), "\n")
 	for _, o := range outputs {
-		switch page := o.content("text/html"); {
+		switch page, plain := o.content("text/html"), o.content("text/plain"); {
+		case !strings.Contains(plain, "\n") && volatile.MatchString(plain): // A notice or a finished progress bar.
 		case o.Data["image/png"] != nil, o.Data["image/svg+xml"] != nil:
 			lines = append(lines, figure)
 		case page != "":
 			lines = append(lines, htmlResults(page)...)
 		default:
-			lines = append(lines, strings.Split(cmp.Or(o.content("text/markdown"), o.content("text/plain")), "\n")...)
+			lines = append(lines, strings.Split(cmp.Or(o.content("text/markdown"), plain), "\n")...)
 		}
 	}
 	var kept []string

@@ -209,22 +209,11 @@ func failure(outputs []Output) error {
 	if i < 0 {
 		return nil
 	}
-	text := Printed(outputs, "stderr") + strings.Join(outputs[i].Traceback, "\n")
-	if value := outputs[i].ErrorValue; value != nil && !strings.Contains(text, *value) {
-		text += "\n" + *value
+	text := printed(outputs, "stderr") + strings.Join(outputs[i].Traceback, "\n")
+	if value := outputs[i].ErrorValue; value != nil && strings.TrimSpace(text) == "" {
+		text = *value
 	}
 	return errors.New(strings.TrimSpace(text))
-}
-
-// Printed returns all that was written to a stream, "stdout" or "stderr".
-func Printed(outputs []Output, stream string) string {
-	var text strings.Builder
-	for _, o := range outputs {
-		if o.Stream == stream {
-			text.WriteString(string(o.Text))
-		}
-	}
-	return text.String()
 }
 
 // Close stops the kernel and waits for it to end.

@@ -61,6 +61,28 @@ func (o Output) tidy() {
 	}
 }
 
+// printed returns all that was written to a stream, "stdout" or "stderr".
+func printed(outputs []Output, stream string) string {
+	var text strings.Builder
+	for _, o := range outputs {
+		if o.Stream == stream {
+			text.WriteString(string(o.Text))
+		}
+	}
+	return text.String()
+}
+
+// PlainText returns what was printed, and the plain form of each display that has one.
+func PlainText(outputs []Output) string {
+	var parts []string
+	for _, o := range outputs {
+		if text := strings.TrimSpace(string(o.Text) + o.content("text/plain")); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
 // Text is a string that the file holds either whole or as a list of lines.
 type Text string
 
