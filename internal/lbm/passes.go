@@ -1,0 +1,158 @@
+package lbm
+
+import (
+	"slices"
+
+	"github.com/motes/motes/kernels/lattice"
+)
+
+// pass takes some of the steps that are left of a batch, in one pass over memory, and returns how many.
+type pass func(done, left int) int
+
+// plan is what a level needs for marching.
+type plan struct {
+	strips       []rect // The march kernel's jobs, or nil if it would not pay.
+	narrow, wide []rect // Sweep jobs: where marching goes wrong, and all that those cells depend on.
+}
+
+// tiledGrid is the most cells for which tiles beat marching, which needs many strips to fill a GPU.
+const tiledGrid = 3 << 20
+
+func (e *engine[S, T]) choosePass() {
+	base := e.levels[0]
+	switch refined := len(e.levels) > 1; {
+	case !e.gpu && !refined:
+		e.pass = e.waves(base)
+	case !e.gpu || e.InPlace:
+	case !refined && len(base.Kinds) <= tiledGrid:
+		e.pass = e.tiles(base)
+	case e.Updates() > tiledGrid:
+		if e.pass = e.marches(); !refined && base.strips == nil {
+			e.pass = e.tiles(base)
+		}
+	}
+}
+
+// waves plans [lattice.Wave], with as many steps as keep its rows in a core's own cache.
+func (e *engine[S, T]) waves(l *level[S, T]) pass {
+	const cache = 1 << 20
+	steps := min(max(cache/(2*9*int32(e.Storage)*l.NX)-1, 6), 20, l.NY/4)
+	count := min(cores(), l.NY/16, int32(len(l.Kinds)>>12))
+	count = max(count, 1) * min(max(l.NY/(256*cores()), 1), 4) // Spare bands even out busy cores.
+	steps = min(steps, l.NY/count/4)
+	bands := make([]rect, count)
+	for i := range count {
+		bands[i] = between(0, l.NY*i/count, l.NX, l.NY*(i+1)/count)
+	}
+	return func(done, left int) int {
+		a := &l.args
+		if a.Rects, a.Step, a.Steps = bands, int32(done), min(steps, int32(left)); a.Steps < 2 {
+			return 0
+		}
+		a.Grid.Next = l.view(l.buffer, !l.odd)
+		e.launch(lattice.Wave[S, T], a, len(bands), 0, worthSharing)
+		e.launch(lattice.Mend[S, T], a, len(bands), 0, worthSharing)
+		l.moveTo(l.buffer, l.odd != (a.Steps%2 == 1))
+		return int(a.Steps)
+	}
+}
+
+// marches plans the march kernel for each level that is mostly far from boundaries.
+func (e *engine[S, T]) marches() pass {
+	for _, l := range e.levels {
+		narrow := l.near(l.rough(), lattice.MarchSteps-1)
+		wide := l.near(narrow, lattice.MarchSteps-1)
+		if area(wide) > len(l.Kinds)*2/5 {
+			continue
+		}
+		rows := int32(min(max(len(l.Kinds)/lattice.MarchWidth/2048, 32), 128))
+		strips := slices.DeleteFunc(chop([]rect{l.whole()}, lattice.MarchWidth, rows*lattice.MarchWidth), func(r rect) bool {
+			return len(l.swept([]rect{r})) == 0
+		})
+		l.plan = plan{upload(e, strips), e.jobs(l, narrow), e.jobs(l, wide)}
+	}
+	return func(done, left int) int {
+		if left < lattice.MarchSteps {
+			return 0
+		}
+		for i := range lattice.MarchSteps {
+			e.step(e.levels[0], done+i, true)
+		}
+		return lattice.MarchSteps
+	}
+}
+
+// march says what a step of a marching pass must sweep, and whether in place.
+//
+// The pass begins by marching the whole level into the other buffer, which is wrong
+// near boundaries. The first buffer is then free, and ordinary steps redo those
+// parts in it. The last of them writes over what was wrong.
+func (e *engine[S, T]) march(l *level[S, T], step int) (rects []rect, inPlace bool) {
+	if a := &l.args; step == 0 {
+		if l.periodic != [2]bool{} {
+			e.serve(a, lattice.Wrap, int(l.NY)+2*lattice.Frame, lattice.Frame)
+		}
+		kernel := e.kernels.March
+		if a.Grid.Rates.Forced() || a.Grid.Rates.Eddy() {
+			kernel = e.kernels.MarchAny
+		}
+		a.Rects, a.Grid.Next = l.strips, l.view(1-l.buffer, false)
+		e.launch(kernel, a, len(l.strips), lattice.MarchThreads, len(l.Kinds))
+	}
+	if step < lattice.MarchSteps-1 {
+		return l.wide, true
+	}
+	return l.narrow, false
+}
+
+// tiles plans the tile kernel. Each tile has its own copy of the links in its window.
+func (e *engine[S, T]) tiles(l *level[S, T]) pass {
+	const steps, tileThreads, width = 4, 448, lattice.WindowWidth
+	window := lattice.Grid[S, T]{Pitch: width}
+	plane := lattice.WindowBytes / 9 / max(int(e.Storage), 4)
+	for q := range window.Now {
+		window.Now[q] = q*plane + 1
+	}
+	window.Next = lattice.InPlace(&window.Now, width)
+
+	linksOf := map[int32][]*link{}
+	for i := range l.links {
+		if k := &l.links[i]; !k.seam {
+			linksOf[l.address(k.x, k.y)] = append(linksOf[l.address(k.x, k.y)], k)
+		}
+	}
+	var b lattice.Boundaries
+	var tiles []rect
+	firstCopy, firstLink := []int32{0}, []int32{0}
+	w, h := int32(width-2*steps), int32((plane-1)/width-2*steps)
+	for i, j := range cells(rect{W: (l.NX + w - 1) / w, H: (l.NY + h - 1) / h}) {
+		tile := overlap(l.whole(), rect{X: i * w, Y: j * h, W: w, H: h})
+		for x, y := range cells(grown(tile, steps-1)) {
+			if _, _, ok := l.Image(x, y); !ok {
+				continue
+			}
+			for _, link := range linksOf[l.address(x, y)] {
+				k, cell := *link, (y-tile.Y+steps)*width+x-tile.X+steps
+				if !holds(tile, x, y) {
+					k.Term = -1
+				}
+				k.addressed(&b, cell, cell+k.dy*width+k.dx, width)
+			}
+		}
+		tiles = append(tiles, tile)
+		firstCopy, firstLink = append(firstCopy, int32(len(b.Copies))), append(firstLink, int32(len(b.Links)))
+	}
+	a := l.args
+	a.Boundaries.Copies, a.Boundaries.Links = upload(e, b.Copies), upload(e, b.Links)
+	a.Rects, a.FirstCopy, a.FirstLink, a.Fine, a.Steps = upload(e, tiles), upload(e, firstCopy), upload(e, firstLink), window, steps
+	return func(done, left int) int {
+		if left < steps {
+			return 0
+		}
+		a.Grid, a.Step = l.args.Grid, int32(done)
+		a.Grid.Next = l.view(1-l.buffer, false)
+		e.launch(e.kernels.Tile, &a, len(tiles), tileThreads, len(l.Kinds))
+		l.moveTo(1-l.buffer, false)
+		return steps
+	}
+}

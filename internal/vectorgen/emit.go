@@ -1,0 +1,267 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// The general registers: AX is scratch, CX the cell, DX the count of cells, BP the
+// aligned stack slots, R15 the shear rates, and these the nine rows to read.
+var rows = [9]string{"BX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13"}
+
+const (
+	loopRegisters = 20      // Any others keep values that are the same in every cell.
+	halfScale     = 1 << 15 // As in kernels/lattice.
+)
+
+// emitter writes one row function.
+type emitter struct {
+	strings.Builder
+	vector, stored, real int // Bytes in a vector, a stored population and a number.
+
+	pending   []*value // The operations still to come in this part of the function.
+	registers []*value // What each vector register holds.
+	usable    int      // The registers from this one up are reserved.
+	slots     []*value // What each stack slot holds. The first three hold the nine rows to write.
+}
+
+func emit(name string, program []*value, vector, stored int) string {
+	e := &emitter{vector: vector, stored: stored, real: max(stored, 4), registers: make([]*value, vector/2), slots: make([]*value, 3)}
+	e.usable = min(loopRegisters, len(e.registers))
+	if stored == 2 {
+		program = scaleHalves(program)
+	}
+	before, loop := split(program)
+
+	e.line("LEAQ 63(SP), BP", "ANDQ $-64, BP", "MOVQ data+0(FP), DX", "MOVQ from+8(FP), CX", "MOVQ to+16(FP), R15")
+	for q, row := range rows {
+		e.linef("MOVQ %d(CX), %s", 8*q, row)
+		e.linef("LEAQ (DX)(%s*%d), %[1]s", row, stored)
+		e.linef("MOVQ %d(R15), AX", 8*q)
+		e.linef("LEAQ (DX)(AX*%d), AX", stored)
+		e.linef("MOVQ AX, %d(BP)", 8*q)
+	}
+	e.line("MOVQ rates+24(FP), DX")
+	e.hoist(before, loop)
+	e.line("MOVQ shear+32(FP), R15", "MOVQ n+40(FP), DX", "XORQ CX, CX")
+
+	lanes := vector / e.real
+	if vector == 64 { // The last vector is masked to the cells that are left.
+		e.line("KXNORW K1, K1, K1")
+		e.linef("SUBQ $%d, DX", lanes)
+		e.line("JLT last")
+	}
+	e.WriteString("loop:\n")
+	e.run(loop)
+	e.linef("ADDQ $%d, CX", lanes)
+	e.line("CMPQ CX, DX")
+	if vector == 64 {
+		e.line("JLE loop")
+		e.WriteString("last:\n")
+		e.linef("LEAQ %d(DX), AX", lanes)
+		e.line("SUBQ CX, AX", "JLE done", "MOVQ $-1, R14", "BZHIQ AX, R14, R14", "KMOVW R14, K1", "JMP loop")
+		e.WriteString("done:\n")
+	} else {
+		e.line("JLT loop")
+	}
+	e.line("VZEROUPPER", "RET")
+	return fmt.Sprintf("\nTEXT ·%s(SB), 0, $%d-48\n%s", name, len(e.slots)*vector+64, e)
+}
+
+// scaleHalves puts the scale of 16-bit storage after each load and before each store.
+func scaleHalves(program []*value) []*value {
+	up, down := &value{op: opConstant, number: halfScale}, &value{op: opConstant, number: 1.0 / halfScale}
+	scaled := []*value{up, down}
+	for _, v := range program {
+		switch v.op {
+		case opLoad:
+			raw := *v
+			*v = value{op: "MUL", args: []*value{&raw, down}, varying: true}
+			scaled = append(scaled, &raw)
+		case opStore:
+			v.args[0] = &value{op: "MUL", args: []*value{v.args[0], up}, varying: true}
+			scaled = append(scaled, v.args[0])
+		}
+		scaled = append(scaled, v)
+	}
+	return scaled
+}
+
+// split drops unused operations, and parts those that are the same in every cell from the rest.
+func split(program []*value) (before, loop []*value) {
+	var kept []*value
+	for _, v := range slices.Backward(program) {
+		if v.op == opStore || nextUse(kept, v) < len(kept) {
+			kept = slices.Insert(kept, 0, v)
+		}
+	}
+	for _, v := range kept {
+		if v.varying {
+			loop = append(loop, v)
+		} else {
+			before = append(before, v)
+		}
+	}
+	return before, loop
+}
+
+// nextUse returns the place of the first operation that reads v, or len(program).
+func nextUse(program []*value, v *value) int {
+	if i := slices.IndexFunc(program, func(user *value) bool { return slices.Contains(user.args, v) }); i >= 0 {
+		return i
+	}
+	return len(program)
+}
+
+// hoist computes what is the same in every cell, into reserved registers and then stack slots.
+func (e *emitter) hoist(before, loop []*value) {
+	reserved := e.usable
+	for i, v := range before {
+		e.pending = slices.Concat(before[i+1:], loop)
+		r := e.compute(v)
+		switch {
+		case nextUse(loop, v) == len(loop):
+		case reserved < len(e.registers):
+			e.linef("VMOVAPS %s, %s", e.name(r), e.name(reserved))
+			e.registers[r], e.registers[reserved] = nil, v
+			reserved++
+		default:
+			e.spill(r)
+		}
+	}
+	clear(e.registers[:e.usable])
+}
+
+func (e *emitter) run(program []*value) {
+	for i, v := range program {
+		e.pending = program[i+1:]
+		e.compute(v)
+	}
+}
+
+func (e *emitter) line(lines ...string) {
+	for _, text := range lines {
+		e.WriteString("\t" + text + "\n")
+	}
+}
+
+func (e *emitter) linef(format string, args ...any) { e.line(fmt.Sprintf(format, args...)) }
+
+func (e *emitter) name(r int) string {
+	return fmt.Sprintf("%c%d", map[int]rune{32: 'Y', 64: 'Z'}[e.vector], r)
+}
+
+// where returns the operand that holds v.
+func (e *emitter) where(v *value) string {
+	if r := slices.Index(e.registers, v); r >= 0 {
+		return e.name(r)
+	}
+	return fmt.Sprintf("%d(BP)", slices.Index(e.slots, v)*e.vector)
+}
+
+func (e *emitter) dead(v *value) bool { return nextUse(e.pending, v) == len(e.pending) }
+
+// spill frees a register, keeping its value in a stack slot if it is still wanted.
+func (e *emitter) spill(r int) {
+	v := e.registers[r]
+	e.registers[r] = nil
+	if !e.dead(v) && !slices.Contains(e.slots, v) {
+		e.slots = append(e.slots, v)
+		e.linef("VMOVAPS %s, %s", e.name(r), e.where(v))
+	}
+}
+
+// take frees the register whose value is wanted last, other than those that hold keep.
+func (e *emitter) take(keep []*value) int {
+	best, latest := 0, -1
+	for r, v := range e.registers[:e.usable] {
+		if use := nextUse(e.pending, v); use > latest && !slices.Contains(keep, v) {
+			best, latest = r, use
+		}
+	}
+	e.spill(best)
+	return best
+}
+
+// fetch returns a register that holds v.
+func (e *emitter) fetch(v *value, keep []*value) int {
+	r := slices.Index(e.registers, v)
+	if r < 0 {
+		r = e.take(keep)
+		e.linef("VMOVAPS %s, %s", e.where(v), e.name(r))
+		e.registers[r] = v
+	}
+	return r
+}
+
+// compute writes one operation, and returns the register of its result.
+func (e *emitter) compute(v *value) int {
+	kind := map[int]string{4: "S", 8: "D"}[e.real]
+	load, store, zeroing, mask := "VMOVUP"+kind, "VMOVUP"+kind+" ", "", ""
+	if e.stored == 2 {
+		load, store = "VCVTPH2PS", "VCVTPS2PH $0, "
+	}
+	if e.vector == 64 {
+		zeroing, mask = ".Z", "K1, "
+	}
+	switch {
+	case v.op == opStore:
+		r := e.fetch(v.args[0], nil)
+		e.linef("MOVQ %d(BP), AX", 8*v.index)
+		e.linef("%s%s, %s(AX)(CX*%d)", store, e.name(r), mask, e.stored)
+		return r
+	case len(v.args) == 3:
+		return e.fuse(v, kind)
+	case len(v.args) == 2:
+		e.fetch(v.args[0], v.args)
+	}
+	r := e.take(v.args)
+	switch v.op {
+	case opConstant:
+		bits := math.Float64bits(v.number)
+		if e.real == 4 {
+			bits = uint64(math.Float32bits(float32(v.number)))
+		}
+		e.linef("MOVQ $%#x, AX // %g", bits, v.number)
+		e.linef("VMOVQ AX, X%d", r)
+		e.linef("VBROADCASTS%s X%d, %s", kind, r, e.name(r))
+	case opRate:
+		e.linef("VBROADCASTS%s %d(DX), %s", kind, v.index*e.real, e.name(r))
+	case opShear:
+		e.linef("VMOVUP%s (R15)(CX*%d), %s", kind, e.real, e.name(r))
+	case opLoad:
+		e.linef("%s%s (%s)(CX*%d), %s%s", load, zeroing, rows[v.index], e.stored, mask, e.name(r))
+	default:
+		operands := e.name(r)
+		for _, arg := range v.args {
+			operands = e.where(arg) + ", " + operands
+		}
+		e.linef("V%sP%s %s", v.op, kind, operands)
+	}
+	e.registers[r] = v
+	return r
+}
+
+// fuse writes a multiply-add, which overwrites one of its operands.
+func (e *emitter) fuse(v *value, kind string) int {
+	spent := func(v *value) bool { return e.dead(v) && slices.Contains(e.registers[:e.usable], v) }
+	a, b, c := v.args[0], v.args[1], v.args[2]
+	if spent(b) || !slices.Contains(e.registers, a) {
+		a, b = b, a
+	}
+	form, target, second, third := 231, c, a, b // target = second*third + target
+	if !spent(c) && spent(a) {
+		form, target, second, third = 132, a, c, b // target = target*third + second
+	}
+	e.fetch(second, v.args)
+	r := slices.Index(e.registers, target)
+	if !spent(target) {
+		r = e.take(v.args)
+		e.linef("VMOVAPS %s, %s", e.where(target), e.name(r))
+	}
+	e.linef("V%s%dP%s %s, %s, %s", v.op, form, kind, e.where(third), e.where(second), e.name(r))
+	e.registers[r] = v
+	return r
+}

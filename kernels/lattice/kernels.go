@@ -1,0 +1,65 @@
+package lattice
+
+import "github.com/motes/motes/kernels/team"
+
+// Kernel is a function to launch.
+type Kernel[S Stored, T Real] = func(*team.Team, *Args[S, T])
+
+// Kernels are the entry points for one way of storing populations.
+type Kernels[S Stored, T Real] struct {
+	Sweep, Serve, Tile Kernel[S, T]
+	// March is for a collision with neither force nor eddy viscosity, and MarchAny for all.
+	March, MarchAny Kernel[S, T]
+}
+
+// The kernels for 64-, 32- and 16-bit storage.
+var (
+	Kernels64 = Kernels[float64, float64]{sweep64, serve64, tile64, march64, marchAny64}
+	Kernels32 = Kernels[float32, float32]{sweep32, serve32, tile32, march32, marchAny32}
+	Kernels16 = Kernels[Half, float32]{sweep16, serve16, tile16, march16, marchAny16}
+)
+
+//motes:kernel
+func sweep64(t *team.Team, a *Args[float64, float64]) { sweep(t, a) }
+
+//motes:kernel
+func serve64(t *team.Team, a *Args[float64, float64]) { serve(t, a) }
+
+//motes:kernel
+func tile64(t *team.Team, a *Args[float64, float64]) { tile(t, a) }
+
+//motes:kernel
+func march64(t *team.Team, a *Args[float64, float64]) { march(t, a, false) }
+
+//motes:kernel
+func marchAny64(t *team.Team, a *Args[float64, float64]) { march(t, a, true) }
+
+//motes:kernel
+func sweep32(t *team.Team, a *Args[float32, float32]) { sweep(t, a) }
+
+//motes:kernel
+func serve32(t *team.Team, a *Args[float32, float32]) { serve(t, a) }
+
+//motes:kernel
+func tile32(t *team.Team, a *Args[float32, float32]) { tile(t, a) }
+
+//motes:kernel
+func march32(t *team.Team, a *Args[float32, float32]) { march(t, a, false) }
+
+//motes:kernel
+func marchAny32(t *team.Team, a *Args[float32, float32]) { march(t, a, true) }
+
+//motes:kernel
+func sweep16(t *team.Team, a *Args[Half, float32]) { sweep(t, a) }
+
+//motes:kernel
+func serve16(t *team.Team, a *Args[Half, float32]) { serve(t, a) }
+
+//motes:kernel
+func tile16(t *team.Team, a *Args[Half, float32]) { tile(t, a) }
+
+//motes:kernel
+func march16(t *team.Team, a *Args[Half, float32]) { march(t, a, false) }
+
+//motes:kernel
+func marchAny16(t *team.Team, a *Args[Half, float32]) { march(t, a, true) }

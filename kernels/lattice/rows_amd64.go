@@ -1,0 +1,64 @@
+package lattice
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+//go:generate go run ../../internal/vectorgen
+
+// assembly is a [rowFunc] with its types erased.
+type assembly func(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
+
+// vectorBytes is the widest vector that this processor has. Every processor with AVX2 has F16C.
+var vectorBytes = func() int {
+	switch {
+	case cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasBMI2:
+		return 64
+	case cpu.X86.HasAVX2 && cpu.X86.HasFMA:
+		return 32
+	}
+	return 0
+}()
+
+// vectorRow returns the generated row function for these rates, or nil.
+func vectorRow[S Stored, T Real](r *Rates[T]) rowFunc[S, T] {
+	var s S
+	row := generated[variant{vectorBytes, int(unsafe.Sizeof(s)), r.Forced(), r.Eddy()}]
+	if row == nil {
+		return nil
+	}
+	whole := func(data *S, from, to *View, r *Rates[T], shear *T, n int) {
+		row(unsafe.Pointer(data), from, to, unsafe.Pointer(r), unsafe.Pointer(shear), n)
+	}
+	if vectorBytes == 64 {
+		return whole
+	}
+
+	// AVX2 has no masks, so the cells left over after whole vectors go through a buffer.
+	lanes := 32 / int(unsafe.Sizeof(r.KX))
+	spare, view := new([9 * 8]S), &View{0, 8, 16, 24, 32, 40, 48, 56, 64}
+	return func(data *S, from, to *View, r *Rates[T], shear *T, n int) {
+		done := n - n%lanes
+		if done > 0 {
+			whole(data, from, to, r, shear, done)
+		}
+		if done == n {
+			return
+		}
+		for q, at := range view {
+			copy(spare[at:], unsafe.Slice(data, from[q]+n)[from[q]+done:])
+		}
+		whole(&spare[0], view, view, r, &unsafe.Slice(shear, n)[done], lanes)
+		for q, at := range view {
+			copy(unsafe.Slice(data, to[q]+n)[to[q]+done:], spare[at:])
+		}
+	}
+}
+
+// variant names a generated row function by the bytes in a vector and in a population.
+type variant struct {
+	vector, stored int
+	forced, eddy   bool
+}
