@@ -112,13 +112,12 @@ func List() (arrow.Record, error) {
 		} else {
 			dates.AppendNull()
 		}
-		a, err := open(path)
+		a, err := withFile(path, open)
 		if err != nil {
 			problems[i] = err.Error()
 			continue
 		}
 		kinds[i], steps[i], times[i], devices[i] = a.Kind, a.Step, a.Time, a.Provenance.Device
-		_ = a.file.Close()
 	}
 	return table.New(table.String("name", saved), table.String("kind", kinds), table.Int64("step", steps),
 		table.Float64("time_s", "s", times), table.String("device", devices), table.Int64("size_bytes", sizes),

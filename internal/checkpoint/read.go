@@ -18,16 +18,40 @@ import (
 // ReadFile loads the checkpoint at path. No size that the file states is believed
 // until it is known to fit within the file.
 func ReadFile(path string) (*File, error) {
-	a, err := open(path)
+	f, err := withFile(path, decode)
 	if err != nil {
 		return nil, fmt.Errorf("checkpoint %s: %w", path, err)
 	}
-	defer func() { _ = a.file.Close() }()
+	return f, nil
+}
+
+// withFile applies read to the content of a file.
+func withFile[T any](path string, read func(io.ReaderAt, int64) (*T, error)) (*T, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // Opening a pipe would block.
+		return nil, errors.New("it is a folder, pipe or device; give a " + Extension + " file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat() // A save may have replaced the path by now.
+	if err != nil {
+		return nil, err
+	}
+	return read(file, info.Size())
+}
+
+func decode(content io.ReaderAt, size int64) (*File, error) {
+	a, err := open(content, size)
+	if err != nil {
+		return nil, err
+	}
 	f := &File{Kind: a.Kind, Step: a.Step, Time: a.Time, Provenance: a.Provenance,
 		Tables: map[string]arrow.Record{}, Histories: map[string]*history.Log{}}
 	if err := a.fill(f); err != nil {
 		_ = f.Close()
-		return nil, fmt.Errorf("checkpoint %s: %w", path, blame(err))
+		return nil, blame(err)
 	}
 	return f, nil
 }
@@ -40,25 +64,17 @@ func blame(err error) error {
 	return fmt.Errorf("%w (%w); use another copy, or run again from an earlier checkpoint", ErrDamaged, err)
 }
 
-// archive is an open checkpoint of which only the manifest has been read.
+// archive is a checkpoint of which only the manifest has been read.
 type archive struct {
 	manifest
-	file    *os.File
+	file    io.ReaderAt
 	size    int64
 	entries map[string]*zip.File
 }
 
-func open(path string) (*archive, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("it is a folder, pipe or device; give a " + Extension + " file")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	a := &archive{file: file, entries: map[string]*zip.File{}}
+func open(content io.ReaderAt, size int64) (*archive, error) {
+	a := &archive{file: content, size: size, entries: map[string]*zip.File{}}
 	if err := a.index(); err != nil {
-		_ = file.Close()
 		return nil, blame(err)
 	}
 	return a, nil
@@ -66,11 +82,6 @@ func open(path string) (*archive, error) {
 
 // index reads the zip's directory and the manifest.
 func (a *archive) index() error {
-	info, err := a.file.Stat()
-	if err != nil {
-		return err
-	}
-	a.size = info.Size()
 	directory, err := zip.NewReader(a.file, a.size)
 	if err != nil {
 		return fmt.Errorf("it may have been cut short: %w", err)
@@ -137,7 +148,7 @@ func (a *archive) json(name string) ([]byte, error) {
 // verify checks every byte against the checksum at the end, in constant memory.
 func (a *archive) verify() error {
 	sum, stated := crc32.NewIEEE(), make([]byte, sealDigits)
-	if _, err := io.CopyBuffer(sum, io.NewSectionReader(a.file, 0, a.size-sealDigits), make([]byte, 1<<18)); err != nil {
+	if _, err := io.CopyBuffer(sum, io.NewSectionReader(a.file, 0, a.size-sealDigits), make([]byte, min(a.size, 1<<18))); err != nil {
 		return err
 	}
 	if _, err := a.file.ReadAt(stated, a.size-sealDigits); err != nil {

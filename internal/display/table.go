@@ -132,9 +132,16 @@ func value(a arrow.Array, i int) string {
 	case *array.Float32:
 		return strconv.FormatFloat(float64(a.Value(i)), 'g', 6, 32)
 	case *array.Timestamp:
-		if kind, ok := a.DataType().(*arrow.TimestampType); ok && kind.TimeZone == "" {
-			return a.Value(i).ToTime(kind.Unit).Format("2006-01-02 15:04:05.999")
+		const layout = "2006-01-02 15:04:05.999"
+		kind := a.DataType().(*arrow.TimestampType)
+		instant := a.Value(i).ToTime(kind.Unit)
+		if kind.TimeZone == "" {
+			return instant.Format(layout)
 		}
+		if zone, err := kind.GetZone(); err == nil { // A zone unknown here is shown as UTC.
+			instant = instant.In(zone)
+		}
+		return instant.Format(layout + " MST")
 	}
 	return a.ValueStr(i)
 }

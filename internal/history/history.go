@@ -12,10 +12,11 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/memory"
 )
 
-const (
-	batchBytes  = 4 << 20 // Rows go to disk once they take this much memory.
-	columnBytes = 512     // about what an array takes beyond its values
-)
+// batchBytes is the memory that rows may take before they go to disk. Tests lower it.
+var batchBytes = 4 << 20
+
+// columnBytes is about what an array takes beyond its values.
+const columnBytes = 512
 
 var errClosed = errors.New("the history is closed; read it before Close")
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -35,6 +36,8 @@ var stopped atomic.Bool
 // Stopped reports whether Stop or Ctrl-C has interrupted a run of this cell or program.
 func Stopped() bool { return stopped.Load() }
 
+var noteSkipped = sync.OnceFunc(func() { display.Note("Stop was pressed, so the cell's remaining runs are skipped.") })
+
 const (
 	batchTime   = 100 * time.Millisecond // long enough to hide a synchronisation, short enough to stop
 	batchGrowth = 8                      // the most that a batch may exceed the last one by
@@ -54,7 +57,10 @@ func Run(ctx context.Context, job Job) (done int64, err error) {
 		return 0, fmt.Errorf("steps = %d, want 0 or more", job.Steps)
 	case ctx.Err() != nil:
 		return 0, ctx.Err()
-	case job.Steps == 0 || Stopped() && display.InNotebook():
+	case job.Steps == 0:
+		return 0, nil
+	case Stopped() && display.InNotebook():
+		noteSkipped()
 		return 0, nil
 	}
 	interrupt := make(chan os.Signal, 1)
