@@ -1,0 +1,190 @@
+package aerosol
+
+import (
+	"math"
+
+	"github.com/motes/motes/kernels/formulas"
+	"github.com/motes/motes/kernels/random"
+	"github.com/motes/motes/kernels/team"
+)
+
+// Mechanisms says what makes particles collide. Their kernels add.
+type Mechanisms struct {
+	Brownian      float64 // collision efficiency; 0 is off
+	Coulomb       bool    // the Brownian rate feels charge
+	Sedimentation float64 // collision efficiency
+	Dissipation   float64 // m²/s³
+	FluidDensity  float64 // kg/m³; 0 is the air's
+	Constant      float64 // m³/s
+	Additive      float64 // 1/s
+}
+
+// CoagulateArgs are the arguments of Coagulate.
+type CoagulateArgs struct {
+	Step
+	Mechanisms []Mechanisms
+}
+
+// Coagulate collides weighted slots, all or nothing, in disjoint pairs (Shima et al. 2009).
+//
+//motes:kernel
+func Coagulate(t *team.Team, a *CoagulateArgs) { coagulate(t, a, false) }
+
+// CoagulateSpheres is Coagulate for neutral Brownian motion of spheres alone, which needs fewer registers.
+//
+//motes:kernel
+func CoagulateSpheres(t *team.Team, a *CoagulateArgs) { coagulate(t, a, true) }
+
+// maxSubsteps stops a step that would never end.
+const maxSubsteps = 1 << 20
+
+func coagulate(t *team.Team, a *CoagulateArgs, spheres bool) {
+	b := a.box(t.Job())
+	c := collider{Mechanisms: a.Mechanisms[own(t, len(a.Mechanisms))], air: b.air, shape: b.meta.Shape, spheres: spheres}
+	c.ballistic = c.Brownian * 1.07 * math.Pi * formulas.ThermalSpeed(1, b.air.Temperature)
+	events := 0
+	for left, part := b.seconds, 0; left > 0; part++ {
+		stream := a.stream(&b, CoagulationStream, part)
+		slots, frequency := c.survey(t, &b, stream)
+		if part == maxSubsteps || !(frequency < math.MaxFloat64) {
+			a.fail(t, &b, CoagulationTooFast, frequency)
+			break
+		}
+		if slots == 0 {
+			break
+		}
+		h := left / max(1, math.Ceil(left*frequency))
+		events += t.Count(c.collide(t, &b, slots, h, stream))
+		left -= h
+	}
+	if t.Leader() {
+		b.meta.Draws[CoagulationStream]++
+		b.meta.Collisions += events
+	}
+}
+
+// collider evaluates the kernel in one box.
+type collider struct {
+	Mechanisms
+	air       formulas.Air
+	shape     formulas.Shape
+	spheres   bool
+	ballistic float64 // the Brownian kernel is below this times r² sqrt(1/m₁ + 1/m₂), with r from roughRadius
+}
+
+// body is a particle before anything costly is worked out.
+type body struct{ mass, volume, charge float64 }
+
+func (c *collider) body(b *box, i int) body {
+	mass, volume := b.Size(i, b.species)
+	if !c.spheres && c.Coulomb {
+		return body{mass, volume, b.Charge[i]}
+	}
+	return body{mass, volume, 0}
+}
+
+// kernel returns the coagulation coefficient [m³/s].
+func (c *collider) kernel(x, y body) float64 {
+	if c.spheres {
+		return c.Brownian * formulas.BrownianKernel(
+			formulas.NewSphere(x.mass, x.volume, 0, c.air), formulas.NewSphere(y.mass, y.volume, 0, c.air), c.air)
+	}
+	k := c.Constant + c.Additive*(x.volume+y.volume)
+	if c.Brownian == 0 && c.Sedimentation == 0 && c.Dissipation == 0 {
+		return k
+	}
+	p, q := c.shape.Particle(x.mass, x.volume, x.charge, c.air), c.shape.Particle(y.mass, y.volume, y.charge, c.air)
+	if c.Coulomb {
+		k += c.Brownian * formulas.ChargedKernel(p, q, c.air)
+	} else if c.Brownian > 0 {
+		k += c.Brownian * formulas.BrownianKernel(p, q, c.air)
+	}
+	if c.Sedimentation > 0 {
+		k += c.Sedimentation * formulas.SedimentationKernel(p, q, c.air)
+	}
+	if c.Dissipation > 0 {
+		density := c.FluidDensity
+		if density == 0 {
+			density = c.air.Density
+		}
+		k += formulas.ShearKernel(p, q, c.Dissipation, c.air.Viscosity/density)
+	}
+	return k
+}
+
+// misses reports, cheaply, that kernel(x, y) times exposure is surely below u.
+// The free-molecular kernel bounds the Brownian one, and rules out most pairs.
+func (c *collider) misses(x, y body, exposure, u float64) bool {
+	r := roughRadius(x.volume) + roughRadius(y.volume)
+	bound := c.ballistic * exposure * r * r
+	return u*u*x.mass*y.mass > bound*bound*(x.mass+y.mass)
+}
+
+// roughRadius is formulas.SphereRadius to 3.3 %.
+func roughRadius(volume float64) float64 {
+	high := uint32(math.Float64bits(3/(4*math.Pi)*volume) >> 32)
+	return math.Float64frombits(uint64(high/3+0x2a9f7893) << 32)
+}
+
+// collide tries one pairing of the first slots for h seconds, and returns the member's count of events.
+func (c *collider) collide(t *team.Team, b *box, slots int, h float64, stream random.Stream) (events int) {
+	p := newPairing(slots, stream)
+	up, down := cursor{run: math.MaxUint32}, cursor{run: math.MaxUint32}
+	h *= float64(p.places)
+	for k := range t.Each(p.pairs()) {
+		first, second := p.pair(k)
+		i, j := p.slot(first, &up), p.slot(second, &down)
+		if max(i, j) >= slots {
+			continue
+		}
+		ni, nj := b.Number[i], b.Number[j]
+		x, y := c.body(b, i), c.body(b, j)
+		if ni == 0 || nj == 0 {
+			continue
+		}
+		exposure := h * greater(ni, nj)
+		if k == 0 { // The particles of one slot meet each other, but none meets itself.
+			exposure -= h / b.volume
+		}
+		u := stream.Uniform(k)
+		if c.spheres && c.misses(x, y, exposure, u) {
+			continue
+		}
+		if expected := c.kernel(x, y) * exposure; expected > u {
+			b.merge(i, j, math.Ceil(expected-u))
+			events++
+		}
+	}
+	return events
+}
+
+// greater is max for positive numbers, without a branch or the care for NaN.
+func greater(x, y float64) float64 {
+	return math.Float64frombits(max(math.Float64bits(x), math.Float64bits(y)))
+}
+
+// merge gives each particle of the rarer slot the given number of particles from the
+// commoner. If none are left, the two slots share the product, so that resolution
+// holds as number falls; but a slot of one real particle is not split.
+func (b *box) merge(donor, receiver int, times float64) {
+	const slack = 1e-13 // Concentrations this close count as equal, so rounding does not decide.
+	if b.Number[donor] < b.Number[receiver] {
+		donor, receiver = receiver, donor
+	}
+	n, species := b.Number[receiver], len(b.species)
+	times = min(times, math.Floor(b.Number[donor]/n*(1+slack)))
+	b.Charge[receiver] += times * b.Charge[donor]
+	for s := range species {
+		b.Mass[s*b.Stride+receiver] += times * b.Mass[s*b.Stride+donor]
+	}
+	rest := b.Number[donor] - times*n
+	switch {
+	case rest > slack*b.Number[donor]:
+		b.Number[donor] = rest
+	case donor != receiver && n*b.volume < 1.5:
+		b.free(donor, species)
+	default:
+		b.Number[receiver] = n / 2
+		b.set(donor, n/2, &b.Particles, receiver, species)
+	}
+}

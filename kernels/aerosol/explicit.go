@@ -1,0 +1,83 @@
+package aerosol
+
+import (
+	"math"
+
+	"github.com/motes/motes/kernels/team"
+)
+
+// CondenseExplicit3 takes four forward-Euler substeps, and faults a box where they are unstable.
+//
+//motes:kernel
+func CondenseExplicit3(t *team.Team, a *CondenseArgs) { condenseExplicit[[3]float64](t, a) }
+
+// CondenseExplicit8 is CondenseExplicit3 for up to 8 species.
+//
+//motes:kernel
+func CondenseExplicit8(t *team.Team, a *CondenseArgs) { condenseExplicit[[8]float64](t, a) }
+
+// CondenseExplicit32 is CondenseExplicit3 for up to 32 species.
+//
+//motes:kernel
+func CondenseExplicit32(t *team.Team, a *CondenseArgs) { condenseExplicit[[MaxSpecies]float64](t, a) }
+
+func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
+	b := a.box(t.Job())
+	c := newVapours[V](&b, a.Options[own(t, len(a.Options))])
+	from, to := b.Particles, Particles{Mass: a.floats(t), Stride: a.Slots}
+	h, species, emptied := b.seconds/4, len(b.species), false
+	for part := 0; part < 4 && c.airInRange(); part++ {
+		var uptake, sink V
+		fastest := 0.0 // 1/s, of the relaxation towards equilibrium
+		for i := range t.Each(len(b.Number)) {
+			n, m := b.Number[i], load[V](&from, i, species)
+			if n == 0 {
+				continue
+			}
+			d := c.describe(&m)
+			for s := range len(m) {
+				if !c.moves(s) || d.volume == 0 {
+					continue
+				}
+				e := c.exchange(&d, s, m[s], c.saturated[s])
+				if part == 0 {
+					sink[s] += n * e.conductance
+					fastest = max(fastest, e.relaxation(m[s], c.gas[s], h))
+				}
+				next := m[s] + h*e.conductance*(c.gas[s]-e.activity*e.pure)
+				if next < 0 {
+					next, emptied = 0, true
+				}
+				uptake[s] += n * (next - m[s]) // The change as rounded, so that mass is conserved.
+				m[s] = next
+			}
+			store(&to, i, species, &m)
+		}
+		if part == 0 {
+			sumEach(t, &sink, species)
+			for s := range len(sink) {
+				fastest = max(fastest, sink[s])
+			}
+			if fastest = t.Max(fastest); !(h*fastest < 2) {
+				a.fail(t, &b, ExplicitUnstable, 8/fastest)
+				return
+			}
+		}
+		sumEach(t, &uptake, species)
+		c.settle(t, &b, &from, &to, &uptake, h)
+		from, to = to, from
+	}
+	c.finish(t, a, &b, emptied)
+}
+
+// relaxation returns -∂ṁ/∂m [1/s] through the activity, or 0 if substeps of h seconds surely resolve it.
+func (e *exchange) relaxation(m, gas, h float64) float64 {
+	pull, held := e.conductance*e.pure*(1-e.activity), m+e.rest
+	switch {
+	case held == 0 && gas > 0 && e.pure > gas: // A film on an insoluble core would come and go.
+		return math.MaxFloat64
+	case held == 0 || h*pull < held:
+		return 0
+	}
+	return pull / held
+}

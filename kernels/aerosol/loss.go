@@ -1,0 +1,150 @@
+package aerosol
+
+import (
+	"math"
+
+	"github.com/motes/motes/kernels/formulas"
+	"github.com/motes/motes/kernels/team"
+)
+
+// DiluteArgs are the arguments of Dilute.
+type DiluteArgs struct {
+	Step
+	Rates      []float64 // 1/s
+	Prescribed []float64 // by box, if there is such forcing; it adds to them
+}
+
+// Dilute replaces air, with its particles and gases, by clean air.
+//
+//motes:kernel per=8
+func Dilute(t *team.Team, a *DiluteArgs) {
+	b := a.box(t.Job())
+	exposure := a.Rates[own(t, len(a.Rates))] * b.seconds
+	if len(a.Prescribed) > 0 {
+		exposure += a.Prescribed[t.Job()] * b.seconds
+	}
+	if exposure == 0 {
+		return
+	}
+	kept := math.Exp(-exposure)
+	b.scale(t, kept)
+	for s := range t.Each(len(b.gas)) {
+		g := &b.gas[s]
+		g.Concentration *= kept
+		// The ledger knows the total, which saves reading every mass.
+		g.Sink -= math.Expm1(-exposure) * max(0, g.Baseline+g.Source+g.Received-g.Sink)
+	}
+}
+
+// WallModel selects the formula for a Wall.
+type WallModel int
+
+// The models.
+const (
+	BoxWall WallModel = iota
+	SphereWall
+	LayerWall
+	MeasuredWall
+)
+
+// Wall says how fast particles deposit.
+type Wall struct {
+	Model               WallModel
+	Size                [3]float64 // m: the sides, or the radius; for LayerWall, the wall and floor areas per volume
+	Eddy, Field         float64
+	Thickness, Exponent float64
+	Factor              float64 // multiplies the measured curve
+	Sample              bool    // whole slots go at random, in place of weights decaying
+}
+
+// DepositArgs are the arguments of the Deposit kernels.
+type DepositArgs struct {
+	Step
+	Walls              []Wall
+	LogDiameters, Rate []float64 // the measured curve
+}
+
+// Deposit3 loses particles to the walls.
+//
+//motes:kernel
+func Deposit3(t *team.Team, a *DepositArgs) { deposit[[3]float64](t, a) }
+
+// Deposit8 is Deposit3 for up to 8 species.
+//
+//motes:kernel
+func Deposit8(t *team.Team, a *DepositArgs) { deposit[[8]float64](t, a) }
+
+// Deposit32 is Deposit3 for up to 32 species.
+//
+//motes:kernel
+func Deposit32(t *team.Team, a *DepositArgs) { deposit[[MaxSpecies]float64](t, a) }
+
+func deposit[V Vector](t *team.Team, a *DepositArgs) {
+	b := a.box(t.Job())
+	wall, shape, species := a.Walls[own(t, len(a.Walls))], b.meta.Shape, len(b.species)
+	stream := a.stream(&b, WallStream, 0)
+	var lost V
+	for i := range t.Each(len(b.Number)) {
+		n, m := b.Number[i], load[V](&b.Particles, i, species)
+		if n == 0 {
+			continue
+		}
+		x := weigh(&m, b.species)
+		if wall.Field != 0 {
+			x.charge = b.Charge[i]
+		}
+		left := n * decay(a.lossRate(&wall, x, shape, b.air)*b.seconds)
+		if wall.Sample {
+			left = n * float64(flag(stream.Uniform(i)*n < left))
+		}
+		b.Number[i] = left
+		if left < vanishing {
+			b.free(i, species)
+		}
+		for s := range len(m) {
+			lost[s] += (n - left) * m[s]
+		}
+	}
+	sumEach(t, &lost, species)
+	if t.Leader() {
+		b.meta.Draws[WallStream] += int(flag(wall.Sample))
+		for s := range len(lost) {
+			if s < species {
+				b.gas[s].Sink += lost[s] * b.volume
+			}
+		}
+	}
+}
+
+// decay returns exp(-x) for x ≥ 0, by its series for the small x of most steps.
+func decay(x float64) float64 {
+	if x > 0x1p-7 {
+		return math.Exp(-x)
+	}
+	return 1 - x*(1-x*(1.0/2-x*(1.0/6-x*(1.0/24-x*(1.0/120-x*(1.0/720))))))
+}
+
+func weigh[V Vector](m *V, species []Species) (x body) {
+	for s := range len(*m) {
+		if s < len(species) {
+			x.mass += (*m)[s]
+			x.volume += (*m)[s] * species[s].Volume
+		}
+	}
+	return x
+}
+
+// lossRate returns a particle's rate of deposition [1/s].
+func (a *DepositArgs) lossRate(w *Wall, x body, shape formulas.Shape, air formulas.Air) float64 {
+	switch w.Model {
+	case LayerWall:
+		return formulas.LayerLoss(x.mass, shape.WallDiffusivity(x.volume, air), air.Temperature, w.Size[0], w.Size[1], w.Thickness, w.Exponent)
+	case MeasuredWall:
+		return w.Factor * interpolate(a.LogDiameters, a.Rate, math.Log(2*shape.MobilityRadius(x.volume, air)))
+	}
+	drift := formulas.NewDrift(shape.Particle(x.mass, x.volume, x.charge, air), air, w.Eddy, w.Field)
+	if w.Model == SphereWall {
+		return drift.SphereLoss(w.Size[0])
+	}
+	return drift.BoxLoss(w.Size[0], w.Size[1], w.Size[2])
+}

@@ -1,0 +1,179 @@
+package toolkit
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+
+	"github.com/motes/motes/internal/checkpoint"
+	"github.com/motes/motes/internal/table"
+	"github.com/motes/motes/kernels/aerosol"
+)
+
+// Checkpoint is a whole simulation on the host. It needs no device, and [Device.Resume] continues it.
+type Checkpoint struct {
+	*State
+	*Results
+	Config Config
+
+	clock    aerosol.Clock
+	recorded int
+}
+
+// The errors of files that cannot be loaded. A name that was never saved gives fs.ErrNotExist.
+var (
+	ErrDamaged = checkpoint.ErrDamaged
+	ErrNewer   = checkpoint.ErrNewer
+)
+
+// Time returns the simulated seconds at which the checkpoint was taken.
+func (c *Checkpoint) Time() float64 { return inSeconds(c.clock.Nanoseconds) }
+
+// Download waits for the simulation and copies it to the host.
+func (s *Simulation) Download() (c *Checkpoint, err error) {
+	err = s.guard.Read(func() error {
+		if err := s.sync(); err != nil {
+			return err
+		}
+		state, err := s.engine.download()
+		config, configErr := s.config.clone()
+		if err = cmp.Or(err, configErr); err == nil {
+			c = &Checkpoint{state, s.snapshot(s.provenance), config, aerosol.Clock{Step: int(s.steps.Load()), Nanoseconds: int(s.now.Load())}, s.recorded}
+		}
+		return err
+	})
+	return c, err
+}
+
+// Save downloads the simulation and stores it under a name, in the folder $MOTES_CHECKPOINTS
+// (by default "checkpoints"). An earlier one of that name is replaced whole or not at all.
+func (s *Simulation) Save(name string) error {
+	if _, err := checkpoint.Path(name); err != nil {
+		return err
+	}
+	c, err := s.Download()
+	if err != nil {
+		return err
+	}
+	config, err := json.Marshal(c.Config)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(checkpoint.Save(name, &checkpoint.File{
+		Kind: "aerosol", Step: int64(c.clock.Step), Time: c.Time(), Provenance: c.provenance, Config: config, Histories: c.logs,
+		Tables: map[string]arrow.Record{
+			"particles": table.New(c.storedParticles()...), "species": c.Species(), "gas": c.Gas(), "environment": c.Environment(),
+			"ledger": c.ledger(), "streams": c.Streams(), "clock": table.New(table.Int64("nanoseconds", []int64{int64(c.clock.Nanoseconds), int64(c.recorded)})),
+		},
+	}), c.close())
+}
+
+// Checkpoints lists those saved, of aerosols and of flows.
+func Checkpoints() (arrow.Record, error) { return checkpoint.List() }
+
+// Load returns the checkpoint saved under a name, after checking all of it.
+func Load(name string) (*Checkpoint, error) {
+	f, err := checkpoint.Load(name)
+	if err != nil {
+		return nil, err
+	}
+	if f.Kind != "aerosol" {
+		return nil, cmp.Or(f.Close(), fmt.Errorf("checkpoint %q is of kind %q, want an aerosol; use flow.Load for a flow", name, f.Kind))
+	}
+	c, err := decodeCheckpoint(f)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("checkpoint %q: %w: %w", name, ErrDamaged, err), f.Close())
+	}
+	return c, nil
+}
+
+func decodeCheckpoint(f *checkpoint.File) (c *Checkpoint, err error) {
+	c = &Checkpoint{Results: newResults(f.Provenance)}
+	for name, empty := range c.logs {
+		if c.logs[name] = f.Histories[name]; c.logs[name] == nil || !c.logs[name].Schema().Equal(empty.Schema()) {
+			return nil, fmt.Errorf("its history %q is missing or has other columns", name)
+		}
+	}
+	if c.State, err = FromTables(f.Tables["particles"], f.Tables["species"], f.Tables["gas"], f.Tables["environment"]); err != nil {
+		return nil, err
+	}
+	column, err := table.Find(f.Tables["clock"], "nanoseconds")
+	times, ok := column.Array.(*array.Int64)
+	if err != nil || !ok || times.Len() != 2 || f.Step < 0 || secondsRule.check("", inSeconds(int(times.Value(0)))) != nil {
+		return nil, errors.New("its clock is missing or out of range")
+	}
+	c.clock, c.recorded = aerosol.Clock{Step: int(f.Step), Nanoseconds: int(times.Value(0))}, int(times.Value(1))
+	if err := json.Unmarshal(f.Config, &c.Config); err != nil {
+		return nil, err
+	}
+	_, err = c.Config.with(nil)
+	return c, cmp.Or(err, c.readLedger(f.Tables["ledger"]), c.readStreams(f.Tables["streams"]))
+}
+
+// ledgerRow goes with the same row of Gas.
+type ledgerRow struct {
+	Baseline float64 `json:"baseline_kg" unit:"kg" want:"0 1e300"`
+	Source   float64 `json:"source_kg" unit:"kg" want:"0 1e300"`
+	Sink     float64 `json:"sink_kg" unit:"kg" want:"0 1e300"`
+	Received float64 `json:"received_kg" unit:"kg" want:"-1e300 1e300"`
+	Transfer float64 `json:"transfer_kg" unit:"kg" want:"-1e300 1e300"`
+}
+
+func (s *State) ledger() arrow.Record {
+	rows := make([]ledgerRow, len(s.gas))
+	for k, g := range s.gas {
+		rows[k] = ledgerRow{g.Baseline, g.Source, g.Sink, g.Received, g.Transfer}
+	}
+	return table.FromRows(rows)
+}
+
+func (s *State) readLedger(t arrow.Record) error {
+	rows, err := readRows[ledgerRow](t, len(s.gas))
+	for k, row := range rows {
+		g := &s.gas[k]
+		g.Baseline, g.Source, g.Sink, g.Received, g.Transfer = row.Baseline, row.Source, row.Sink, row.Received, row.Transfer
+	}
+	return err
+}
+
+type streamRow struct {
+	Box         int64 `json:"box"`
+	Key         int64 `json:"key"`
+	Coagulation int64 `json:"coagulation"`
+	WallLoss    int64 `json:"wall_loss"`
+	Nucleation  int64 `json:"nucleation"`
+	Collisions  int64 `json:"collisions"`
+}
+
+// Streams returns, for each box, the key of its random numbers; how many steps of
+// coagulation, wall_loss and nucleation have drawn on them; and the collisions so far.
+func (s *State) Streams() arrow.Record {
+	rows := make([]streamRow, len(s.boxes))
+	for b, box := range s.boxes {
+		rows[b] = streamRow{int64(box.ID), int64(box.Stream), int64(box.Draws[0]), int64(box.Draws[1]), int64(box.Draws[2]), int64(box.Collisions)}
+	}
+	return table.FromRows(rows)
+}
+
+func (s *State) readStreams(t arrow.Record) error {
+	rows, err := readRows[streamRow](t, len(s.boxes))
+	for b, row := range rows {
+		box := &s.boxes[b]
+		box.Stream, box.Draws, box.Collisions = int(row.Key), [aerosol.Streams]int{int(row.Coagulation), int(row.WallLoss), int(row.Nucleation)}, int(row.Collisions)
+	}
+	return err
+}
+
+// readRows returns exactly n checked rows, or none.
+func readRows[T any](t arrow.Record, n int) ([]T, error) {
+	rows, err := table.ToRows[T](t)
+	if err == nil && len(rows) != n {
+		return nil, fmt.Errorf("a table has %d rows, want %d", len(rows), n)
+	}
+	_, rangeErr := checkRows(rows...)
+	return rows, cmp.Or(err, rangeErr)
+}

@@ -1,0 +1,172 @@
+package toolkit
+
+import (
+	"cmp"
+
+	"github.com/motes/motes/internal/device"
+	"github.com/motes/motes/kernels/aerosol"
+)
+
+// engine is a state on a device.
+type engine struct {
+	q      *device.Queue
+	layout *State // on the host: the species, slots and boxes as uploaded, without particles
+	state  aerosol.State
+	first  []aerosol.Fault
+
+	floats []float64 // scratch, which every kernel may overwrite
+	ints   []int
+	backup aerosol.State // made by the first direct call that can fail part-way
+
+	refusals []error // by box, from a Custom process
+}
+
+// arena allocates device memory that is freed together, and keeps the first error.
+type arena struct {
+	q     *device.Queue
+	frees []func()
+	err   error
+}
+
+func (a *arena) memory() *arena { return a }
+
+func (a *arena) fail(err error) { a.err = cmp.Or(a.err, err) }
+
+func (a *arena) free() {
+	for _, free := range a.frees {
+		free()
+	}
+	a.frees = nil
+}
+
+type allocator interface{ memory() *arena }
+
+// alloc returns n zeroed items, or nil after an error.
+func alloc[T any](from allocator, n int) []T {
+	a := from.memory()
+	if a.err != nil || n == 0 {
+		return nil
+	}
+	s, err := device.Alloc[T](a.q, n)
+	if a.fail(err); err == nil {
+		a.frees = append(a.frees, func() { device.Free(a.q, s) })
+	}
+	return s
+}
+
+// put returns a copy of host on the device, or nil after an error.
+func put[T any](from allocator, host []T) []T {
+	s := alloc[T](from, len(host))
+	if a := from.memory(); s != nil {
+		a.fail(device.Upload(a.q, s, host))
+	}
+	return s
+}
+
+func putParticles(a allocator, p aerosol.Particles) aerosol.Particles {
+	return aerosol.Particles{Number: put(a, p.Number), Charge: put(a, p.Charge), Mass: put(a, p.Mass), Stride: p.Stride}
+}
+
+func allocLike(a allocator, p aerosol.Particles) aerosol.Particles {
+	n := len(p.Number)
+	return aerosol.Particles{Number: alloc[float64](a, n), Charge: alloc[float64](a, n), Mass: alloc[float64](a, len(p.Mass)), Stride: n}
+}
+
+func copyParticles(q *device.Queue, to, from aerosol.Particles) {
+	device.Copy(q, to.Number, from.Number)
+	device.Copy(q, to.Charge, from.Charge)
+	device.Copy(q, to.Mass, from.Mass)
+}
+
+func newEngine(q *device.Queue, s *State, clock aerosol.Clock, seed uint64) (*engine, error) {
+	a := &arena{q: q}
+	e := &engine{q: q, layout: &State{species: s.species, slots: s.slots, boxes: s.boxes, gas: s.gas}}
+	e.state = aerosol.State{
+		Particles: putParticles(a, s.particles), Slots: s.slots, Species: put(a, s.species.kernel()),
+		Boxes: put(a, s.boxes), Gas: put(a, s.gas), Clock: put(a, []aerosol.Clock{clock}), Seed: seed,
+	}
+	e.first = alloc[aerosol.Fault](a, 1)
+	return e, a.err
+}
+
+func (e *engine) boxes() int { return len(e.state.Boxes) }
+
+func (e *engine) step(nanoseconds int) aerosol.Step {
+	return aerosol.Step{State: e.state, Nanoseconds: nanoseconds, Floats: e.floats, Ints: e.ints}
+}
+
+// forWidth picks the one of a kernel's three widths that holds the state's species.
+func forWidth[K any](e *engine, three, eight, all K) K {
+	switch n := len(e.layout.species); {
+	case n <= 3:
+		return three
+	case n <= 8:
+		return eight
+	}
+	return all
+}
+
+// reserve makes the scratch at least as large as a program needs.
+func (e *engine) reserve(need aerosol.Need) error {
+	return cmp.Or(grow(e.q, &e.floats, need.Floats), grow(e.q, &e.ints, need.Ints))
+}
+
+func grow[T any](q *device.Queue, s *[]T, n int) error {
+	if n <= len(*s) {
+		return nil
+	}
+	larger, err := device.Alloc[T](q, n)
+	if err == nil {
+		if *s != nil {
+			device.Free(q, *s)
+		}
+		*s = larger
+	}
+	return err
+}
+
+func (e *engine) download() (*State, error) {
+	s, err := newState(e.layout.species, e.boxes(), e.state.Slots)
+	if err != nil {
+		return nil, err
+	}
+	return s, cmp.Or(
+		device.Download(e.q, s.particles.Number, e.state.Number), device.Download(e.q, s.particles.Charge, e.state.Charge),
+		device.Download(e.q, s.particles.Mass, e.state.Mass), device.Download(e.q, s.boxes, e.state.Boxes), device.Download(e.q, s.gas, e.state.Gas))
+}
+
+// sync waits for the device, and returns its failure or the first box's *Fault.
+func (e *engine) sync() error {
+	device.Launch(e.q, aerosol.FirstFault, &aerosol.FaultArgs{Boxes: e.state.Boxes, First: e.first}, 1, min(e.boxes(), 4096))
+	var first [1]aerosol.Fault
+	if err := device.Download(e.q, first[:], e.first); err != nil || first[0].Cause == aerosol.NoFault {
+		return err
+	}
+	return e.explain(first[0])
+}
+
+// keep copies the state aside, for restore.
+func (e *engine) keep() error {
+	if e.backup.Boxes == nil {
+		a := &arena{q: e.q}
+		backup := aerosol.State{Particles: allocLike(a, e.state.Particles), Boxes: alloc[aerosol.Box](a, e.boxes()), Gas: alloc[aerosol.Gas](a, len(e.state.Gas))}
+		if a.err != nil {
+			a.free()
+			return a.err
+		}
+		e.backup = backup
+	}
+	e.copyState(&e.backup, &e.state)
+	return nil
+}
+
+func (e *engine) restore() error {
+	e.copyState(&e.state, &e.backup)
+	return e.q.Sync()
+}
+
+func (e *engine) copyState(to, from *aerosol.State) {
+	copyParticles(e.q, to.Particles, from.Particles)
+	device.Copy(e.q, to.Boxes, from.Boxes)
+	device.Copy(e.q, to.Gas, from.Gas)
+}

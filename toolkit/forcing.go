@@ -1,0 +1,138 @@
+package toolkit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/apache/arrow/go/v17/arrow"
+
+	"github.com/motes/motes/internal/table"
+	"github.com/motes/motes/kernels/aerosol"
+)
+
+// Forcing prescribes the boxes' conditions over time. Make it with [Prescribe].
+type Forcing struct {
+	Series map[string][]float64 `json:"series"` // by column
+}
+
+// Prescribe returns the forcing in a table with time_s and any of volume_m3, temperature_k,
+// pressure_pa, dilution_per_s, relative_humidity and gas_NAME_kg_m3. With a column box, each box
+// follows its own rows, if it has any. Values are linear between times, and level beyond them.
+// A change of volume is physical: concentrations change inversely.
+func Prescribe(series arrow.Record) (Forcing, error) {
+	_, err := table.Floats(series, "time_s")
+	if err != nil {
+		return Forcing{}, fmt.Errorf("forcing: %w", err)
+	}
+	f := Forcing{Series: map[string][]float64{}}
+	for _, field := range series.Schema().Fields() {
+		if field.Type.ID() == arrow.TIMESTAMP { // time_s says the same.
+			continue
+		}
+		values, err := table.Floats(series, field.Name)
+		if err != nil {
+			return Forcing{}, fmt.Errorf("forcing: %w", err)
+		}
+		f.Series[field.Name] = slices.Clone(values)
+	}
+	return f, nil
+}
+
+func (Forcing) kind() string { return "forcing" }
+
+// Stage implements [Process]. The volume, the environment and the gas are set in that order.
+func (Forcing) Stage() Stage { return StageVolume }
+
+const dilutionColumn = "dilution_per_s"
+
+// target is a column that forcing can have.
+type target struct {
+	column string
+	code   int
+	rule   rule
+	stage  Stage
+}
+
+func targets(species speciesList) []target {
+	all := []target{
+		{"volume_m3", aerosol.SetVolume, volumeRule, StageVolume},
+		{"temperature_k", aerosol.SetTemperature, temperatureRule, StageEnvironment},
+		{"pressure_pa", aerosol.SetPressure, pressureRule, StageEnvironment},
+		{dilutionColumn, aerosol.SetDilution, rateRule, StageDilution},
+	}
+	for s, name := range species.names() {
+		if name == species.water().Name {
+			all = append(all, target{"relative_humidity", aerosol.SetSaturation + s, rule{0, 2, "", "give a fraction"}, StageGas})
+		}
+		all = append(all, target{"gas_" + name + "_kg_m3", s, gasRule, StageGas})
+	}
+	return all
+}
+
+// columns returns the targets that the forcing sets.
+func (f Forcing) columns(species speciesList) (set []target, err error) {
+	valid := []string{"time_s", "box"}
+	for _, t := range targets(species) {
+		if valid = append(valid, t.column); f.Series[t.column] != nil {
+			set = append(set, t)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Series)) {
+		if !slices.Contains(valid, name) {
+			return nil, fmt.Errorf("column %q is unknown; want some of %q", name, valid)
+		}
+		if n := len(f.Series["time_s"]); len(f.Series[name]) != n {
+			return nil, fmt.Errorf("%s has %d values and time_s has %d, want as many", name, len(f.Series[name]), n)
+		}
+	}
+	if len(set) == 0 || len(f.Series["time_s"]) == 0 {
+		return nil, fmt.Errorf("nothing is prescribed; want rows of time_s and some of %q", valid[2:])
+	}
+	return set, nil
+}
+
+func (f Forcing) prepare(p *program, _ []Process) error {
+	set, err := f.columns(p.layout.species)
+	if err != nil {
+		return err
+	}
+	n := len(f.Series["time_s"])
+	places, rows := []int(nil), []aerosol.Span{{End: n}}
+	if ids := f.Series["box"]; ids != nil {
+		if places, rows, err = p.layout.groupByBox(table.New(table.Float64("box", "", ids))); err != nil {
+			return err
+		}
+	}
+	times, values, codes := make([]float64, n), make([]float64, n*len(set)), make([]int, len(set))
+	scatter(times, f.Series["time_s"], places)
+	for b, span := range rows {
+		err = cmp.Or(err, p.layout.inBox(checkAscending("time_s", times[span.First:span.End], rule{-9e9, 9e9, "s", ""}), b, len(rows)))
+	}
+	for c, t := range set {
+		p.claim(t.column)
+		for i, x := range f.Series[t.column] {
+			if bad := t.rule.check(t.column, x); bad != nil {
+				return fmt.Errorf("row %d: %w", i, bad)
+			}
+		}
+		scatter(values[c*n:(c+1)*n], f.Series[t.column], places)
+		codes[c] = t.code
+	}
+	if p.claimed["volume_m3"] && p.resampling.MinScale < 1 {
+		err = errors.Join(err, fmt.Errorf("%w: a prescribed volume would undo Resampling's scaling of it; leave min_scale at 1", ErrUnsupportedCapability))
+	}
+	if f.Series[dilutionColumn] != nil {
+		p.dilution, p.prescribed = spread(p.dilution, 1), alloc[float64](p, p.engine.boxes())
+	}
+	args := &aerosol.PrescribeArgs{Rows: put(p, rows), Times: put(p, times), Values: put(p, values), Targets: put(p, codes), Dilution: p.prescribed}
+	if codes[0] != aerosol.SetVolume { // After any other forcing's volume, and with no particles to visit.
+		p.position = 2 * int(StageEnvironment)
+		launchShaped(p, aerosol.Prescribe, args, &args.Step, aerosol.Need{}, p.engine.boxes(), 1)
+	} else {
+		launch(p, aerosol.Prescribe, args, &args.Step, aerosol.Need{})
+	}
+	return err
+}

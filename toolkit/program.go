@@ -1,0 +1,123 @@
+package toolkit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/motes/motes/internal/device"
+	"github.com/motes/motes/kernels/aerosol"
+	"github.com/motes/motes/kernels/team"
+)
+
+// program is the work of one step, with the parameters that it keeps on the device.
+type program struct {
+	arena
+	engine     *engine
+	layout     *State
+	seconds    float64 // of its longest step
+	resampling aerosol.Resampling
+
+	tasks    []task
+	position int // of the tasks being added
+	need     aerosol.Need
+	mayFault bool // a box can refuse it part-way
+
+	// What several processes add to, or may do only once.
+	mechanisms []aerosol.Mechanisms
+	dilution   []float64
+	prescribed []float64 // dilution, on the device
+	transfer   []float64 // on the device
+	claimed    map[string]bool
+}
+
+type task struct {
+	position int
+	run      func(nanoseconds int)
+}
+
+// position orders the processes within a step.
+func position(p Process) int {
+	if n, ok := unwrap(p).Process.(Nucleation); ok && n.BeforeCondensation {
+		return 2*int(StageSaturation) - 1
+	}
+	return 2 * int(p.Stage())
+}
+
+// compile checks the processes and readies them for steps of up to the given length. It changes no state.
+func (e *engine) compile(processes Processes, seconds float64, resampling Resampling) (*program, error) {
+	p := &program{arena: arena{q: e.q}, engine: e, layout: e.layout, seconds: seconds, resampling: resampling.kernel(), claimed: map[string]bool{}}
+	for _, process := range processes {
+		p.position = position(process)
+		each, err := unwrap(process).expand(e.layout)
+		if err == nil && hostOnly(process) && e.q.Device().IsGPU() {
+			err = errHostOnly
+		}
+		if err == nil {
+			err = each[0].prepare(p, each)
+		}
+		if err = cmp.Or(err, p.err); err != nil {
+			p.free()
+			return nil, fmt.Errorf("%s: %w", process.kind(), err)
+		}
+	}
+	p.coagulate()
+	p.dilute()
+	return p, p.finish()
+}
+
+// finish orders the tasks and reserves their scratch. After an error the program holds no memory.
+func (p *program) finish() error {
+	slices.SortStableFunc(p.tasks, func(a, b task) int { return a.position - b.position })
+	if p.err == nil {
+		p.err = p.engine.reserve(p.need)
+	}
+	if p.err != nil {
+		p.free()
+	}
+	return p.err
+}
+
+// claim refuses a second process of a sort.
+func (p *program) claim(what string) {
+	if p.claimed[what] {
+		p.fail(fmt.Errorf("%s is given twice, want it once", what))
+	}
+	p.claimed[what] = true
+}
+
+func (p *program) do(run func(nanoseconds int)) { p.tasks = append(p.tasks, task{p.position, run}) }
+
+func (p *program) run(nanoseconds int) {
+	for _, t := range p.tasks {
+		t.run(nanoseconds)
+	}
+}
+
+// launch adds a kernel with a team for each box. Step is the part of args that it fills in.
+func launch[A any](p *program, kernel func(*team.Team, *A), args *A, step *aerosol.Step, need aerosol.Need) {
+	launchShaped(p, kernel, args, step, need, p.engine.boxes(), p.layout.slots)
+}
+
+func launchShaped[A any](p *program, kernel func(*team.Team, *A), args *A, step *aerosol.Step, need aerosol.Need, jobs, items int) {
+	if need != (aerosol.Need{}) {
+		seats := device.Seats(p.q, kernel, jobs, items)
+		p.need = aerosol.Need{Floats: max(p.need.Floats, seats*need.Floats), Ints: max(p.need.Ints, seats*need.Ints)}
+	}
+	p.do(func(nanoseconds int) {
+		*step = p.engine.step(nanoseconds)
+		step.Need = need
+		device.Launch(p.q, kernel, args, jobs, items)
+	})
+}
+
+// spread returns a list that has one item, or one for each box, lengthened to n items if it is shorter.
+func spread[T any](list []T, n int) []T {
+	if len(list) == 0 {
+		list = make([]T, 1)
+	}
+	if len(list) < n {
+		return slices.Repeat(list, n)
+	}
+	return list
+}

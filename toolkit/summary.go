@@ -1,0 +1,121 @@
+package toolkit
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apache/arrow/go/v17/arrow"
+
+	"github.com/motes/motes/internal/display"
+	"github.com/motes/motes/internal/table"
+)
+
+// Schedule lists the twelve stages in the order in which a step runs them, with the processes of each.
+func (s *Simulation) Schedule() arrow.Record {
+	type row struct {
+		Stage     string `json:"stage"`
+		Processes string `json:"processes"`
+		position  int
+	}
+	byStage := map[Stage][]string{StageVapourPressure: {"where read"}, StageSaturation: {"where read"}, StageDiagnostics: {"record"}}
+	rows := make([]row, len(stageNames))
+	for stage, name := range stageNames {
+		rows[stage] = row{Stage: name, position: 2 * stage}
+	}
+	for _, p := range s.config.Processes {
+		if f, ok := p.(Forcing); ok {
+			set, _ := f.columns(s.engine.layout.species)
+			for _, t := range set {
+				byStage[t.stage] = append(byStage[t.stage], "prescribed "+t.column)
+			}
+			continue
+		}
+		byStage[p.Stage()], rows[p.Stage()].position = append(byStage[p.Stage()], p.kind()), position(p)
+	}
+	for stage := range rows {
+		rows[stage].Processes = strings.Join(byStage[Stage(stage)], ", ")
+	}
+	slices.SortStableFunc(rows, func(a, b row) int { return a.position - b.position })
+	return table.FromRows(rows)
+}
+
+// Table summarises the simulation, for plots.Show.
+func (s *Simulation) Table() arrow.Record {
+	items := []item{{"status", s.Status().String()}, {"device", s.provenance.Device}}
+	if fault := s.guard.Fault(); fault != nil {
+		items = append(items, item{"fault", fault.Error()})
+	}
+	items = append(items, item{s.engine.q.Device().Name() + " memory", display.Bytes(s.engine.q.Allocated())})
+	return table.FromRows(slices.Concat(items, progress(s.Time(), s.steps.Load()), s.engine.layout.shape(), s.config.summary()))
+}
+
+func progress(seconds float64, steps int64) []item {
+	return []item{{"time", fmt.Sprintf("%g s", seconds)}, {"steps", display.Count(steps)}}
+}
+
+func (c Config) summary() []item {
+	items := []item{{"time step", fmt.Sprintf("%g s", c.TimeStep)}, {"seed", fmt.Sprint(c.Seed)}}
+	seen := map[string]int{}
+	for _, p := range c.Processes {
+		v, name := unwrap(p), p.kind()
+		if seen[name]++; seen[name] > 1 {
+			name = fmt.Sprintf("%s %d", name, seen[name])
+		}
+		data, _ := json.Marshal(v.Process) // A simulation's settings have been through JSON already.
+		text := []rune(strings.NewReplacer(`"`, "", ":", " ", ",", ", ").Replace(strings.Trim(string(data), "{}")))
+		if len(text) > 120 {
+			text = append(text[:120], '…')
+		}
+		if len(v.values) > 0 {
+			text = append(text, []rune(" (varies by box)")...)
+		}
+		items = append(items, item{name, cmp.Or(string(text), "defaults")})
+	}
+	return items
+}
+
+func (c *Checkpoint) items() []item {
+	items := []item{{"device", c.provenance.Device}}
+	if c.provenance.Fallback != "" {
+		items = append(items, item{"why the CPU", c.provenance.Fallback})
+	}
+	return slices.Concat(items, progress(c.Time(), int64(c.clock.Step)), c.summary(), c.Config.summary())
+}
+
+// Table summarises the checkpoint, for plots.Show.
+func (c *Checkpoint) Table() arrow.Record { return table.FromRows(c.items()) }
+
+// Equal reports whether two states are the same to the last bit, ledgers and random streams included.
+func (s *State) Equal(other *State) bool {
+	return other != nil && slices.Equal(s.species, other.species) && slices.Equal(s.boxes, other.boxes) && slices.Equal(s.gas, other.gas) &&
+		slices.EqualFunc(columns(s.particles, len(s.species)), columns(other.particles, len(s.species)), slices.Equal)
+}
+
+// Compare sets the summaries of two checkpoints side by side: item, this, other, same.
+// Its last row says whether their states are the same to the last bit.
+func (c *Checkpoint) Compare(other *Checkpoint) arrow.Record {
+	type row struct {
+		Item  string `json:"item"`
+		This  string `json:"this"`
+		Other string `json:"other"`
+		Same  bool   `json:"same"`
+	}
+	var rows []row
+	for _, it := range c.items() {
+		rows = append(rows, row{Item: it.Item, This: it.Value})
+	}
+	if other == nil {
+		return table.FromRows(rows)
+	}
+	for _, it := range other.items() {
+		if i := slices.IndexFunc(rows, func(r row) bool { return r.Item == it.Item }); i >= 0 {
+			rows[i].Other, rows[i].Same = it.Value, rows[i].This == it.Value
+		} else {
+			rows = append(rows, row{Item: it.Item, Other: it.Value})
+		}
+	}
+	return table.FromRows(append(rows, row{Item: "every bit of the state", Same: c.Equal(other.State)}))
+}

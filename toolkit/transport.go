@@ -1,0 +1,145 @@
+package toolkit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/motes/motes/internal/device"
+	"github.com/motes/motes/kernels/aerosol"
+)
+
+// Outside is the end of an [Edge] that lies beyond the boxes.
+const Outside = aerosol.Outside
+
+// Edge carries, in each step, the fraction Rate × step of what the box From held before the step.
+type Edge struct {
+	From int64   `json:"from"`
+	To   int64   `json:"to"`
+	Rate float64 `json:"rate" unit:"s-1"`
+	// Inflow is the kg/m³ of each vapour in the air from [Outside], whose flow is Rate times the volume of To.
+	Inflow map[string]float64 `json:"inflow,omitempty"`
+}
+
+// GasTransport moves vapours between boxes, and to and from the [Outside].
+type GasTransport struct {
+	Edges []Edge `json:"edges"`
+}
+
+// ParticleTransport moves particles between boxes. What a box receives is merged with
+// what it keeps, by the rules of [Resampling], so it can go on for ever at fixed capacity.
+type ParticleTransport struct {
+	Edges []Edge `json:"edges"`
+}
+
+func (GasTransport) kind() string      { return "gas_transport" }
+func (ParticleTransport) kind() string { return "particle_transport" }
+
+// Stage implements [Process].
+func (GasTransport) Stage() Stage { return StageCommunication }
+
+// Stage implements [Process].
+func (ParticleTransport) Stage() Stage { return StageCommunication }
+
+// network is a checked list of edges.
+type network struct {
+	junctions []aerosol.Junction
+	links     [][]aerosol.Link // into each box
+	inflow    []float64
+}
+
+func (p *program) network(edges []Edge) (*network, error) {
+	if i, err := checkRows(edges...); err != nil {
+		return nil, fmt.Errorf("edge %d: %w", i, err)
+	}
+	s, index := p.layout, p.layout.boxIndex()
+	index[Outside] = Outside
+	n := &network{make([]aerosol.Junction, len(s.boxes)), make([][]aerosol.Link, len(s.boxes)), make([]float64, len(s.gas))}
+	for i, edge := range edges {
+		from, fromErr := index.find(float64(edge.From))
+		to, toErr := index.find(float64(edge.To))
+		err := cmp.Or(fromErr, toErr)
+		if err == nil {
+			err = n.add(edge, from, to, s.species)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("edge %d: %w", i, err)
+		}
+	}
+	for b, j := range n.junctions {
+		if rate := j.Outflow + j.Escape; rate*p.seconds > 1+1e-14 {
+			return nil, fmt.Errorf("box %d would give away %.4g times what it holds in a step of %g s; want a step of %.4g s at most, or lower rates",
+				s.boxes[b].ID, rate*p.seconds, p.seconds, 1/rate)
+		}
+	}
+	return n, nil
+}
+
+func (n *network) add(edge Edge, from, to int, species speciesList) error {
+	switch {
+	case from == to:
+		return fmt.Errorf("from and to are both %d, want two different boxes", edge.From)
+	case from != Outside && len(edge.Inflow) > 0:
+		return errors.New("it has an inflow but starts in a box; want from = toolkit.Outside")
+	case from == Outside:
+		for name, concentration := range edge.Inflow {
+			s, err := species.index(name)
+			if err = cmp.Or(err, gasRule.check("inflow of "+name, concentration)); err != nil {
+				return err
+			}
+			n.inflow[to*len(species)+s] += edge.Rate * concentration
+		}
+	case to == Outside:
+		n.junctions[from].Escape += edge.Rate
+	case edge.Rate > 0:
+		n.junctions[from].Outflow += edge.Rate
+		n.links[to] = append(n.links[to], aerosol.Link{From: from, Rate: edge.Rate})
+	}
+	return nil
+}
+
+// upload returns the map on the device, and the most links into any box.
+func (n *network) upload(p *program) (m aerosol.Map, most int) {
+	first := 0
+	for b, links := range n.links {
+		n.junctions[b].Links = aerosol.Span{First: first, End: first + len(links)}
+		first, most = first+len(links), max(most, len(links))
+	}
+	return aerosol.Map{Junctions: put(p, n.junctions), Links: put(p, slices.Concat(n.links...))}, most
+}
+
+func (t GasTransport) prepare(p *program, _ []Process) error {
+	p.claim(t.kind())
+	n, err := p.network(t.Edges)
+	if err != nil {
+		return err
+	}
+	gas := p.engine.state.Gas
+	args := &aerosol.CarryGasArgs{Inflow: put(p, n.inflow), Before: alloc[aerosol.Gas](p, len(gas))}
+	args.Map, _ = n.upload(p)
+	p.do(func(int) { device.Copy(p.q, args.Before, gas) })
+	launchShaped(p, aerosol.CarryGas, args, &args.Step, aerosol.Need{}, 1, len(gas))
+	return nil
+}
+
+func (t ParticleTransport) prepare(p *program, _ []Process) error {
+	p.claim(t.kind())
+	if i := slices.IndexFunc(t.Edges, func(e Edge) bool { return e.From == Outside || e.To == Outside }); i >= 0 {
+		return fmt.Errorf("%w: edge %d leads outside, and particles move only between boxes; use Emission and Dilution", ErrUnsupportedCapability, i)
+	}
+	n, err := p.network(t.Edges)
+	if err != nil {
+		return err
+	}
+	state := p.engine.state
+	m, most := n.upload(p)
+	if entries := (most + 1) * state.Slots; entries > aerosol.MaxEntries {
+		return fmt.Errorf("%w: a box draws on %d slots, want at most %d; use fewer edges or slots", ErrUnsupportedCapability, entries, aerosol.MaxEntries)
+	}
+	args := &aerosol.CarryParticlesArgs{Map: m, Resampling: p.resampling, Next: allocLike(p, state.Particles)}
+	p.mayFault = true
+	launch(p, aerosol.CarryParticles, args, &args.Step, aerosol.CarryNeed(state.Slots, most))
+	p.do(func(int) { copyParticles(p.q, state.Particles, args.Next) })
+	return nil
+}
