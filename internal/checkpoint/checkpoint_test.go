@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -194,6 +195,40 @@ True
 	if err != nil || string(got) != want {
 		t.Errorf("printed\n%swith error %v; want\n%s", got, err, want)
 	}
+}
+
+func TestHistoryBeyondFourGibibytes(t *testing.T) {
+	if !testkit.Validating() {
+		t.Skip("needs 9 GB of disk; run make validate")
+	}
+	const batches, rows = 1050, 1 << 19
+	path, f := filepath.Join(t.TempDir(), "a.motes"), sample(t)
+	log := history.New(filled(0, 0).Tables["x"].Schema())
+	for i := range int64(batches) {
+		check(t, log.Append(filled(i, rows).Tables["x"]))
+	}
+	f.Histories["long"] = log
+	check(t, errors.Join(WriteFile(path, f), f.Close()))
+	got, err := ReadFile(path)
+	check(t, err)
+	var row int64
+	var stats runtime.MemStats
+	var peak uint64
+	check(t, got.Histories["long"].Each(func(batch arrow.Record) error {
+		for _, x := range batch.Column(0).(*array.Int64).Int64Values() {
+			if x != row/rows {
+				t.Fatalf("row %d holds %d", row, x)
+			}
+			row++
+		}
+		runtime.ReadMemStats(&stats)
+		peak = max(peak, stats.HeapInuse)
+		return nil
+	}))
+	if row != batches*rows || !array.RecordEqual(got.Tables["gas"], f.Tables["gas"]) || peak > 512<<20 {
+		t.Errorf("read %d rows in %d bytes of memory, and %v", row, peak, got.Tables["gas"])
+	}
+	check(t, got.Close())
 }
 
 func BenchmarkCheckpoint(b *testing.B) {

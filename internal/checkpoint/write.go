@@ -115,7 +115,7 @@ func writeZip(w io.Writer, entries map[string]func(io.Writer) error) error {
 		if err != nil {
 			return err
 		}
-		if err := entries[name](entry); err != nil {
+		if err := entries[name](pieces{entry}); err != nil {
 			return err
 		}
 	}
@@ -130,4 +130,17 @@ func writeZip(w io.Writer, entries map[string]func(io.Writer) error) error {
 	}
 	_, err := fmt.Fprintf(w, "%x", sum.Sum(nil))
 	return err
+}
+
+// pieces splits long writes, so that the two checksums and the file share one pass over memory.
+type pieces struct{ io.Writer }
+
+func (w pieces) Write(b []byte) (written int, err error) {
+	for piece := range slices.Chunk(b, 1<<18) {
+		n, err := w.Writer.Write(piece)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
 }

@@ -2,6 +2,7 @@ package display
 
 import (
 	"encoding/xml"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func TestUsersTextStaysText(t *testing.T) {
 		var texts []string
 		for parser := xml.NewDecoder(strings.NewReader(Table(rows))); ; {
 			token, err := parser.Token()
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				break
 			}
 			if err != nil {

@@ -14,12 +14,13 @@ type reading struct {
 	used, total uint64 // bytes
 	busy        int    // percent
 	energy      uint64 // mJ since the driver was loaded
+	at          time.Time
 }
 
 // meter reads a card in the background, so that a slow driver never holds up a run.
 // A nil meter reads nothing.
 type meter struct {
-	text atomic.Value // string
+	seen atomic.Pointer[[2]reading] // the first and the latest
 	stop chan struct{}
 }
 
@@ -43,7 +44,7 @@ func (m *meter) watch(read func() reading) {
 	defer tick.Stop()
 	first := read()
 	for now := first; ; now = read() {
-		m.text.Store(now.since(first))
+		m.seen.Store(&[2]reading{first, now})
 		select {
 		case <-m.stop:
 			return
@@ -52,8 +53,14 @@ func (m *meter) watch(read func() reading) {
 	}
 }
 
-// since describes r, with the energy that the whole card has used since first.
-func (r reading) since(first reading) string {
+// describe returns the latest reading, to follow the device's name. Readings span a little less than
+// the run, so its energy is the whole card's mean power between them times the seconds elapsed.
+func (m *meter) describe(elapsed float64) string {
+	if m == nil || m.seen.Load() == nil {
+		return ""
+	}
+	seen := m.seen.Load()
+	first, r := seen[0], seen[1]
 	var facts []string
 	if r.total > 0 {
 		facts = append(facts, display.Bytes(int64(r.used))+" of "+display.Bytes(int64(r.total)))
@@ -62,21 +69,14 @@ func (r reading) since(first reading) string {
 		facts = append(facts, fmt.Sprintf("%d%% busy", r.busy))
 	}
 	if first.energy > 0 && r.energy > first.energy {
-		energy := prefixed(float64(r.energy-first.energy) / 1000)
+		energy := prefixed(float64(r.energy-first.energy) / 1000 * elapsed / r.at.Sub(first.at).Seconds())
 		digits := strings.TrimRight(energy, "kMGT")
-		facts = append(facts, digits+" "+energy[len(digits):]+"J")
+		facts = append(facts, "about "+digits+" "+energy[len(digits):]+"J")
 	}
-	return strings.Join(facts, ", ")
-}
-
-// String returns the latest reading, to follow the device's name.
-func (m *meter) String() string {
-	if m != nil {
-		if text, _ := m.text.Load().(string); text != "" {
-			return ": " + text
-		}
+	if facts == nil {
+		return ""
 	}
-	return ""
+	return ": " + strings.Join(facts, ", ")
 }
 
 func (m *meter) close() {

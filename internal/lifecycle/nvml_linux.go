@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/ebitengine/purego"
 )
@@ -80,6 +81,7 @@ func openCard(ordinal int32) func() reading {
 		if n.energy(card, &energy) == 0 {
 			r.energy = energy
 		}
+		r.at = time.Now()
 		return r
 	}
 }

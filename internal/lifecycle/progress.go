@@ -95,7 +95,7 @@ func (p *progress) render(done int64, outcome string, now time.Time) (markup, te
 		facts = append(facts, prefixed(rate)+" "+unit+"/s")
 	}
 	if p.job.Device != "" {
-		facts = append(facts, p.job.Device+p.meter.String())
+		facts = append(facts, p.job.Device+p.meter.describe(elapsed))
 	}
 	const width = 12
 	line, filled, percent := strings.Join(facts, " · "), int(width*share), int(100*share)

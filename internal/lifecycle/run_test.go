@@ -158,30 +158,37 @@ func TestProgressLine(t *testing.T) {
 	start := time.Now()
 	p := newProgress(Job{Label: "chamber", Steps: 4000, Work: 3e8, Unit: "slot-steps", Device: "cuda:0"}, start)
 	p.meter = &meter{}
-	p.meter.text.Store(reading{3 << 29, 80 << 30, 97, 31_000_000}.since(reading{energy: 6_500_000}))
+	p.meter.seen.Store(&[2]reading{ // 400 W
+		{energy: 6_000_000, at: start.Add(5 * time.Second)},
+		{3 << 29, 80 << 30, 97, 26_000_000, start.Add(55 * time.Second)},
+	})
 	_, got := p.render(1000, "", start.Add(time.Minute))
-	want := "chamber [===         ] 25% · 1,000 of 4,000 steps · 3 min 0 s left · 5G slot-steps/s · cuda:0: 1.5 GiB of 80.0 GiB, 97% busy, 24.5 kJ"
+	want := "chamber [===         ] 25% · 1,000 of 4,000 steps · 3 min 0 s left · 5G slot-steps/s · cuda:0: 1.5 GiB of 80.0 GiB, 97% busy, about 24 kJ"
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if got := (reading{busy: -1}).since(reading{}); got != "" || startMeter("cpu") != nil {
+	p.meter.seen.Store(&[2]reading{{busy: -1}, {busy: -1}})
+	if got := p.meter.describe(1); got != "" || startMeter("cpu") != nil {
 		t.Errorf("readings without a source: %q", got)
 	}
 }
 
 func TestMeterReadsARealCard(t *testing.T) {
-	read := openCard(0)
-	if read == nil {
+	if openCard(0) == nil {
 		if exec.CommandContext(t.Context(), "nvidia-smi", "-L").Run() == nil && os.Getenv("CUDA_VISIBLE_DEVICES") == "" {
 			t.Fatal("nvidia-smi lists a card that the meter cannot open")
 		}
 		t.Skip("no NVIDIA GPU")
 	}
-	first := read()
-	time.Sleep(500 * time.Millisecond)
-	last := read()
-	t.Log(last.since(first))
-	if last.total < 1<<30 || last.used > last.total || last.busy > 100 || first.energy > 0 && last.energy <= first.energy {
+	m := startMeter("cuda:0")
+	defer m.close()
+	time.Sleep(1500 * time.Millisecond)
+	t.Log("cuda:0" + m.describe(1.5))
+	seen := m.seen.Load()
+	if seen == nil {
+		t.Fatal("the meter read nothing")
+	}
+	if first, last := seen[0], seen[1]; last.total < 1<<30 || last.used > last.total || last.busy > 100 || last.energy < first.energy {
 		t.Errorf("implausible readings: %+v, then %+v", first, last)
 	}
 }
