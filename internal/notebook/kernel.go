@@ -203,15 +203,14 @@ func (k *Kernel) Execute(code string) ([]Output, error) {
 	return outputs, err
 }
 
-// failure returns the cell's error, if it had one, after what it wrote to stderr.
+// failure returns the cell's error, if it had one, after what it wrote to stderr. A figure
+// that plots.Show could not draw is a failure too, though it lets the cell go on.
 func failure(outputs []Output) error {
-	i := slices.IndexFunc(outputs, func(o Output) bool { return o.Type == "error" })
-	if i < 0 {
+	text := printed(outputs, "stderr")
+	if i := slices.IndexFunc(outputs, func(o Output) bool { return o.Type == "error" }); i >= 0 {
+		text += strings.Join(outputs[i].Traceback, "\n")
+	} else if !strings.Contains("\n"+text, "\nplots: ") {
 		return nil
-	}
-	text := printed(outputs, "stderr") + strings.Join(outputs[i].Traceback, "\n")
-	if value := outputs[i].ErrorValue; value != nil && strings.TrimSpace(text) == "" {
-		text = *value
 	}
 	return errors.New(strings.TrimSpace(text))
 }

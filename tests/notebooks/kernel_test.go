@@ -65,6 +65,9 @@ func TestCellsNeedNoImportsAndNoNetwork(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "undefined: tables.Mistyped") || !strings.Contains(err.Error(), "Line 3") {
 		t.Errorf("a mistyped name gave %v, want its name and line", err)
 	}
+	if _, err := kernel.Execute("%%\nplots.Show(plots.Lines(must.M1(tables.New(tables.Col(\"x\", []float64{1}))), \"x\", \"absent\"))"); err == nil {
+		t.Error("a figure that could not be drawn did not fail its cell")
+	}
 }
 
 func TestRegressionCheckOnAUsersNotebook(t *testing.T) {
