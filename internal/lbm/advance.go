@@ -118,8 +118,8 @@ func (e *engine[S, T]) step(l *level[S, T], i int, marching bool) {
 	for _, child := range l.children {
 		e.step(child, 2*i, marching)
 		e.step(child, 2*i+1, marching)
-		if e.afterHops != nil {
-			e.afterHops()
+		if e.failing {
+			e.serve(a, lattice.Coalesce, -1, 0)
 		}
 		e.join(a, lattice.Coalesce, child)
 	}

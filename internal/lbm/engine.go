@@ -26,10 +26,11 @@ type Engine interface {
 	Upload(level int, from Populations) error
 	// Download gives solid and covered cells zeros.
 	Download(level int) (Populations, error)
+	// FailAfterHops makes the queue fail between a patch's steps and its parent's. It is for tests.
+	FailAfterHops()
 }
 
-// Start puts a mesh on a queue's device, with every population 0. The engine keeps
-// the mesh, whose Physics it changes.
+// Start puts a mesh on a queue's device, with every population 0.
 func Start(q *device.Queue, m *Mesh) (Engine, error) {
 	switch m.Storage {
 	case 8:
@@ -41,7 +42,7 @@ func Start(q *device.Queue, m *Mesh) (Engine, error) {
 }
 
 type engine[S lattice.Stored, T lattice.Real] struct {
-	*Mesh
+	Mesh
 	queue   *device.Queue
 	kernels lattice.Kernels[S, T]
 	gpu     bool // Order the work as for a GPU.
@@ -52,7 +53,7 @@ type engine[S lattice.Stored, T lattice.Real] struct {
 	spare   []S       // For a small grid, its populations when the batch began.
 	err     error     // The first failure to allocate or upload.
 
-	afterHops func() // Lets a test fail part-way through a step.
+	failing bool
 }
 
 // level is a [Level] on the device.
@@ -75,7 +76,7 @@ type level[S lattice.Stored, T lattice.Real] struct {
 const smallGrid = 1 << 20
 
 func start[S lattice.Stored, T lattice.Real](q *device.Queue, m *Mesh, kernels lattice.Kernels[S, T], gpu bool) (*engine[S, T], error) {
-	e := &engine[S, T]{Mesh: m, queue: q, kernels: kernels, gpu: gpu}
+	e := &engine[S, T]{Mesh: *m, queue: q, kernels: kernels, gpu: gpu}
 	e.batch = e.longestBatch()
 	e.place(m.Levels[0]).args.Boundaries.Ramp = alloc[float64](e, e.batch+1)
 	if m.Updates() <= smallGrid && !m.InPlace {
@@ -181,6 +182,8 @@ func upload[V any, S lattice.Stored, T lattice.Real](e *engine[S, T], host []V) 
 }
 
 func (e *engine[S, T]) Batch() int { return e.batch }
+
+func (e *engine[S, T]) FailAfterHops() { e.failing = true }
 
 func (e *engine[S, T]) Tune(physics Physics) error {
 	e.Physics = physics

@@ -40,12 +40,14 @@ func (m *Mesh) link(l *Level) {
 				if !l.IsFluid(x, y) || !body.Contains(l.Centre(sx, sy)) {
 					continue
 				}
-				from, c := l.Centre(x, y), r2.Scale(l.Size, velocity(q))
-				d := min(max(body.Hit(from, c), 0), 1)
-				x, y, _ = l.Image(x, y)
-				if key := (linkKey{x, y, q}); nearest[key] < 2-d {
-					arm := r2.Scale(1/l.Size, r2.Sub(r2.Add(from, r2.Scale(d, c)), body.Centre()))
-					nearest[key], hits[key] = 2-d, m.curved(l, key, i, d, arm)
+				wx, wy, _ := l.Image(x, y)
+				key, c := linkKey{wx, wy, q}, r2.Scale(l.Size, velocity(q))
+				for _, from := range [2]Point{l.Centre(x, y), l.Centre(wx, wy)} { // A body may go on across a seam.
+					d := body.Hit(from, c)
+					if old, ok := nearest[key]; !ok || d < old {
+						arm := r2.Scale(1/l.Size, r2.Sub(r2.Add(from, r2.Scale(d, c)), body.Centre()))
+						nearest[key], hits[key] = d, m.curved(l, key, i, d, arm)
+					}
 				}
 			}
 		}
@@ -131,25 +133,25 @@ func (m *Mesh) edge(l *Level, x, y, q int32) link {
 
 func direction(cx, cy int32) uint8 { return [3][3]uint8{{7, 4, 8}, {3, 0, 1}, {6, 2, 5}}[cy+1][cx+1] }
 
-// tap is a cell's share in a sensor.
-type tap struct {
-	level  *Level
-	x, y   int32
-	weight float64
+// Tap is a cell's share in a sensor.
+type Tap struct {
+	Level  *Level
+	X, Y   int32
+	Weight float64
 }
 
 // probe adds the links of a sensor.
 func (m *Mesh) probe(i int) error {
 	s := m.Sensors[i]
-	var taps []tap
+	var taps []Tap
 	if s.Radius == 0 {
-		taps = m.point(s.At)
+		taps = m.Taps(s.At)
 	} else {
 		disc := Circle{At: s.At, Radius: s.Radius}
 		for _, l := range m.Levels {
 			for x, y := range cells(l.round(disc)) {
 				if l.IsFluid(x, y) && disc.Contains(l.Centre(x, y)) {
-					taps = append(taps, tap{l, x, y, l.Size * l.Size})
+					taps = append(taps, Tap{l, x, y, l.Size * l.Size})
 				}
 			}
 		}
@@ -159,16 +161,16 @@ func (m *Mesh) probe(i int) error {
 		return fmt.Errorf("sensor %q reaches no fluid cell; move it out of the body, or make a disc larger", s.Name)
 	}
 	for _, t := range taps {
-		k := bounce(t.x, t.y, 0)
-		k.Rule, k.A, k.gauge = lattice.Probe, t.weight, len(m.Bodies)+i
-		t.level.links = append(t.level.links, k)
+		k := bounce(t.X, t.Y, 0)
+		k.Rule, k.A, k.gauge = lattice.Probe, t.Weight, len(m.Bodies)+i
+		t.Level.links = append(t.Level.links, k)
 	}
 	return nil
 }
 
-// point returns the taps of a point sensor. On a body's surface it extrapolates
+// Taps returns those of a point sensor, or none in a body. On a body's surface it extrapolates
 // along the normal, from 1/2, 3/2 and 5/2 cells out.
-func (m *Mesh) point(p Point) (taps []tap) {
+func (m *Mesh) Taps(p Point) (taps []Tap) {
 	const tolerance = 1e-3 // Of a cell, since users round their coordinates.
 	size := m.finest(p).Size
 	for _, body := range m.Bodies {
@@ -188,25 +190,25 @@ func (m *Mesh) point(p Point) (taps []tap) {
 	return m.bilinear(p, 1)
 }
 
-func (m *Mesh) bilinear(p Point, total float64) (taps []tap) {
+func (m *Mesh) bilinear(p Point, total float64) (taps []Tap) {
 	l := m.finest(p)
 	at := r2.Scale(1/l.Size, r2.Sub(p, l.Centre(0, 0)))
 	for x, y := range cells(lattice.Rect{X: int32(math.Floor(at.X)), Y: int32(math.Floor(at.Y)), W: 2, H: 2}) {
 		if weight := (1 - math.Abs(at.X-float64(x))) * (1 - math.Abs(at.Y-float64(y))); weight > 0 && l.IsFluid(x, y) {
 			x, y, _ = l.Image(x, y)
-			taps = append(taps, tap{l, x, y, weight})
+			taps = append(taps, Tap{l, x, y, weight})
 		}
 	}
 	return normalised(taps, total)
 }
 
-func normalised(taps []tap, total float64) []tap {
+func normalised(taps []Tap, total float64) []Tap {
 	sum := 0.0
 	for _, t := range taps {
-		sum += t.weight
+		sum += t.Weight
 	}
 	for i := range taps {
-		taps[i].weight *= total / sum
+		taps[i].Weight *= total / sum
 	}
 	return taps
 }

@@ -2,6 +2,7 @@ package lbm
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -68,7 +69,7 @@ func Build(p Problem) (*Mesh, error) {
 		return nil, fmt.Errorf("body %q covers no cell's centre; make it larger or the cells smaller", p.Bodies[i].Name)
 	}
 	if !slices.ContainsFunc(m.Levels, func(l *Level) bool { return slices.Contains(l.Kinds, Fluid) }) {
-		return nil, fmt.Errorf("the bodies fill the whole domain; leave some fluid")
+		return nil, errors.New("the bodies fill the whole domain; leave some fluid")
 	}
 	for i := range p.Sensors {
 		if err := m.probe(i); err != nil {
@@ -126,6 +127,9 @@ func (m *Mesh) crowding(l, child *Level, others []Patch) (what string, gap float
 		}
 		for _, body := range m.Bodies {
 			box, b := box.Add(shift), solidBounds(body.Shape)
+			if math.IsInf(b.Max.X, 0) && shift != (Point{}) { // A hollow body fills its own images.
+				continue
+			}
 			inside := min(b.Min.X-box.Min.X, b.Min.Y-box.Min.Y, box.Max.X-b.Max.X, box.Max.Y-b.Max.Y)
 			if gap := max(inside, body.Gap(box)) / l.Size; gap < clearance-onSurface {
 				return fmt.Sprintf("body %q", body.Name), gap

@@ -27,7 +27,7 @@ func (e *engine[S, T]) choosePass() {
 	case !refined && len(base.Kinds) <= tiledGrid:
 		e.pass = e.tiles(base)
 	case e.Updates() > tiledGrid:
-		if e.pass = e.marches(); !refined && base.strips == nil {
+		if e.pass = e.marches(0.4); !refined && base.strips == nil {
 			e.pass = e.tiles(base)
 		}
 	}
@@ -57,12 +57,12 @@ func (e *engine[S, T]) waves(l *level[S, T]) pass {
 	}
 }
 
-// marches plans the march kernel for each level that is mostly far from boundaries.
-func (e *engine[S, T]) marches() pass {
+// marches plans the march kernel for each level of which at most that share is near boundaries.
+func (e *engine[S, T]) marches(most float64) pass {
 	for _, l := range e.levels {
 		narrow := l.near(l.rough(), lattice.MarchSteps-1)
 		wide := l.near(narrow, lattice.MarchSteps-1)
-		if area(wide) > len(l.Kinds)*2/5 {
+		if float64(area(wide)) > most*float64(len(l.Kinds)) {
 			continue
 		}
 		rows := int32(min(max(len(l.Kinds)/lattice.MarchWidth/2048, 32), 128))

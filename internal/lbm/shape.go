@@ -16,7 +16,7 @@ type Shape interface {
 	Centre() Point
 	// Contains reports whether p is in or on the solid.
 	Contains(p Point) bool
-	// Hit returns how far along c, as a fraction, a link from p in the fluid first meets the surface.
+	// Hit returns how far along c, as a fraction, a link from p in the fluid first meets the surface, or 1.
 	Hit(p, c Point) float64
 	// Nearest returns the point of the surface nearest to p, and a unit normal there.
 	Nearest(p Point) (at, normal Point)
@@ -49,11 +49,14 @@ func (s Circle) Contains(p Point) bool {
 func (s Circle) Hit(p, c Point) float64 {
 	z := r2.Sub(p, s.At)
 	zc, cc := r2.Dot(z, c), r2.Norm2(c)
-	root := math.Sqrt(max(0, zc*zc-cc*(r2.Norm2(z)-s.Radius*s.Radius)))
-	if s.Hollow {
-		return (root - zc) / cc
+	root := math.Sqrt(zc*zc - cc*(r2.Norm2(z)-s.Radius*s.Radius))
+	if !s.Hollow {
+		root = -root
 	}
-	return (-root - zc) / cc
+	if d := (root - zc) / cc; d >= -onSurface && d < 1 {
+		return max(d, 0)
+	}
+	return 1
 }
 
 // Nearest implements [Shape].
@@ -77,7 +80,7 @@ func distance(p Point, box r2.Box) float64 {
 // Polygon is a solid with these corners, in either order.
 type Polygon []Point
 
-// onSurface is how near to a polygon, in cells, counts as on it.
+// onSurface is how near to a surface, in cells, counts as on it.
 const onSurface = 1e-9
 
 // sides yields each side's start and the vector along it.
@@ -134,7 +137,7 @@ func nearestOn(a, along, p Point) Point {
 	return r2.Add(a, r2.Scale(min(1, max(0, r2.Dot(r2.Sub(p, a), along)/r2.Norm2(along))), along))
 }
 
-// Hit implements [Shape]. It returns 1 if the link meets no side.
+// Hit implements [Shape].
 func (s Polygon) Hit(p, c Point) float64 {
 	first := 1.0
 	for a, along := range s.sides() {

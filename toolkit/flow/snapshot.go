@@ -1,0 +1,184 @@
+package flow
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/memory"
+	"github.com/motes/motes/internal/checkpoint"
+	"github.com/motes/motes/internal/history"
+	"github.com/motes/motes/internal/lbm"
+	"github.com/motes/motes/internal/lifecycle"
+	"github.com/motes/motes/internal/table"
+	"github.com/motes/motes/kernels/lattice"
+	"github.com/motes/motes/toolkit"
+)
+
+// Snapshot is a whole flow at one step, on the host. It needs no device, and never changes.
+type Snapshot struct {
+	record
+	levels []lbm.Populations
+}
+
+// Download copies the flow from the device.
+func (s *Simulation) Download() (*Snapshot, error) {
+	return read(s, func() (*Snapshot, error) {
+		levels, err := s.download()
+		if err != nil {
+			return nil, lifecycle.Fatal(err)
+		}
+		return &Snapshot{s.clone(), levels}, nil
+	})
+}
+
+func (s *Simulation) download() (levels []lbm.Populations, err error) {
+	levels = make([]lbm.Populations, len(s.mesh.Levels))
+	for i := range levels {
+		if levels[i], err = s.engine.Download(i); err != nil {
+			return nil, fmt.Errorf("flow: %w", err)
+		}
+	}
+	return levels, nil
+}
+
+func upload(e lbm.Engine, levels []lbm.Populations) (err error) {
+	for i, p := range levels {
+		err = errors.Join(err, e.Upload(i, p))
+	}
+	return err
+}
+
+// Resume continues a snapshot on a device. On the same kind of device it goes on bit for bit as the original would.
+func Resume(d *toolkit.Device, from *Snapshot) (*Simulation, error) {
+	if from == nil || from.setup == nil {
+		return nil, errors.New("flow: there is no snapshot to resume; get one from Load or Download")
+	}
+	return start(d, from.clone(), func(e lbm.Engine) error { return upload(e, from.levels) })
+}
+
+// Config returns the configuration, with its defaults filled in and the spins as they were last set.
+func (s *Snapshot) Config() Config { return s.config() }
+
+// Status returns where the flow stood. It has no State or Bytes.
+func (s *Snapshot) Status() Status { return s.status() }
+
+// Forces is [Simulation.Forces].
+func (s *Snapshot) Forces() (arrow.Record, error) { return s.history(s.forces) }
+
+// Readings is [Simulation.Readings].
+func (s *Snapshot) Readings() (arrow.Record, error) { return s.history(s.readings) }
+
+// Averages is [Simulation.Averages].
+func (s *Snapshot) Averages() (arrow.Record, error) { return s.averages() }
+
+// Save downloads the flow and keeps it as a named checkpoint, replacing any of that name.
+func (s *Simulation) Save(name string) error {
+	snapshot, err := s.Download()
+	if err != nil {
+		return err
+	}
+	return errors.Join(snapshot.Save(name), snapshot.forces.Close(), snapshot.readings.Close())
+}
+
+const kind = "flow"
+
+var (
+	storedTypes  = map[lbm.Storage]arrow.DataType{2: arrow.FixedWidthTypes.Float16, 4: arrow.PrimitiveTypes.Float32, 8: arrow.PrimitiveTypes.Float64}
+	gaugeColumns = [7]string{"last0", "last1", "last2", "sum0", "sum1", "sum2", "samples"}
+)
+
+func levelName(i int) string      { return fmt.Sprint("level", i) }
+func populationName(q int) string { return fmt.Sprint("g", q) }
+
+// Save keeps the snapshot as a named checkpoint, replacing any of that name.
+func (s *Snapshot) Save(name string) error {
+	config, err := json.Marshal(s.setup.Config)
+	if err != nil {
+		return err
+	}
+	var gauges []table.Column
+	for i, part := range []rows{{terms: s.last}, {terms: s.sums}} {
+		for k := range 3 {
+			gauges = append(gauges, table.Float64(gaugeColumns[3*i+k], "", part.part(k, 1)))
+		}
+	}
+	gauges = append(gauges, table.Int64(gaugeColumns[6], slices.Repeat([]int64{s.samples}, len(s.last))))
+	f := &checkpoint.File{
+		Kind: kind, Step: s.step, Time: float64(s.step) * s.dt, Provenance: s.provenance, Config: config,
+		Tables:    map[string]arrow.Record{"gauges": table.New(gauges...)},
+		Histories: map[string]*history.Log{"forces": s.forces, "readings": s.readings},
+	}
+	for i, p := range s.levels {
+		var columns []table.Column
+		for q, plane := range p.Planes {
+			data := array.NewData(storedTypes[p.Storage], len(plane)/int(p.Storage), []*memory.Buffer{nil, memory.NewBufferBytes(plane)}, nil, 0, 0)
+			columns = append(columns, table.Of(populationName(q), "", array.MakeFromData(data)))
+		}
+		f.Tables[levelName(i)] = table.New(columns...)
+	}
+	return checkpoint.Save(name, f)
+}
+
+// Load reads a named checkpoint.
+func Load(name string) (*Snapshot, error) {
+	f, err := checkpoint.Load(name)
+	if err != nil {
+		return nil, err
+	}
+	if f.Kind != kind {
+		return nil, fmt.Errorf("flow: checkpoint %q is of kind %q, not a flow; use toolkit.Load", name, f.Kind)
+	}
+	s, err := restore(f)
+	if err != nil {
+		return nil, fmt.Errorf("flow: checkpoint %q: %w: %w", name, checkpoint.ErrDamaged, err)
+	}
+	return s, nil
+}
+
+func restore(f *checkpoint.File) (*Snapshot, error) {
+	config, err := decode(f.Config)
+	if err != nil {
+		return nil, err
+	}
+	set, err := config.resolve()
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{record: newRecord(set)}
+	s.step, s.provenance = f.Step, f.Provenance
+	for name, log := range map[string]**history.Log{"forces": &s.forces, "readings": &s.readings} {
+		if saved := f.Histories[name]; saved == nil || !saved.Schema().Equal((*log).Schema()) {
+			return nil, fmt.Errorf("its %s do not match its configuration", name)
+		}
+		*log = f.Histories[name]
+	}
+	for i, name := range gaugeColumns {
+		values, err := table.Floats(f.Tables["gauges"], name)
+		if err != nil || len(values) != len(s.last) {
+			return nil, errors.New("its gauges do not match its configuration")
+		}
+		for g, x := range values {
+			if i < 6 {
+				[2][]lattice.Term{s.last, s.sums}[i/3][g][i%3] = x
+			} else {
+				s.samples = int64(x)
+			}
+		}
+	}
+	for i, l := range set.mesh.Levels {
+		p := lbm.Populations{Storage: set.mesh.Storage}
+		for q := range p.Planes {
+			c, err := table.Find(f.Tables[levelName(i)], populationName(q))
+			if err != nil || c.Array.Len() != len(l.Kinds) || !arrow.TypeEqual(c.Field.Type, storedTypes[p.Storage]) {
+				return nil, fmt.Errorf("the populations of %s do not match its configuration", levelName(i))
+			}
+			p.Planes[q] = c.Array.Data().Buffers()[1].Bytes()[:len(l.Kinds)*int(p.Storage)]
+		}
+		s.levels = append(s.levels, p)
+	}
+	return s, nil
+}
