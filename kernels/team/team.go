@@ -14,6 +14,8 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"unsafe"
 )
 
 // Team is one member's handle on its team.
@@ -142,6 +144,16 @@ func (t *Team) Max(x float64) float64 { return slices.Max(gather(t, &t.shared.fl
 
 // MaxInt32 returns the greatest of the members' n. On a GPU it is cheaper than Max.
 func (t *Team) MaxInt32(n int32) int32 { return int32(slices.Max(gather(t, &t.shared.ints, int(n)))) }
+
+// Add adds n to a total in device memory that other members of this team may add to as well.
+// It is no barrier: the total is complete after the next one.
+func (t *Team) Add(total *int, n int) {
+	if t.size == 1 {
+		*total += n
+		return
+	}
+	atomic.AddUintptr((*uintptr)(unsafe.Pointer(total)), uintptr(n)) // An int is as wide as a pointer.
+}
 
 // Scan replaces each value by the sum of those before it and returns the total.
 func (t *Team) Scan(values []int) int {
