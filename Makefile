@@ -81,6 +81,11 @@ generate: .venv/dev.done
 	go generate ./...
 
 generated: .venv/dev.done
+ifeq ($(shell uname -sm),Linux x86_64)
+	go run ./internal/cmd/gencuda -check
+else
+	@echo "Not checking the PTX: the pinned NVRTC is for Linux on x86-64."
+endif
 
 bench:
 	go run ./cmd/motes bench
