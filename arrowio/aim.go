@@ -21,20 +21,25 @@ func readAIM(g grid, blocks []block, s settings) (*measurement, error) {
 	var stamps []stamp
 	var named []time.Time
 	for k, b := range blocks {
+		if err := checkCells(len(b.headings) * len(b.records)); err != nil {
+			return nil, err
+		}
 		readSettings(b.preamble, header)
 		for _, key := range nameLabels {
 			named = append(named, datesInName(header[key])...)
 		}
-		named = slices.Compact(named[:min(len(named), 32)])
+		named = named[:min(len(named), 32)]
 		r := aimReader{block: b, mark: mark, separator: g.separator, unended: g.unended && k == len(blocks)-1 && !b.byColumn}
 		if err := r.prepare(header, s); err != nil {
 			return nil, err
+		} else if r.total < 0 {
+			m.warn("the export has no total concentration, so its bins are not checked; it may be cut short")
 		}
 		for i := range b.records {
-			if sc, written, ok := r.scan(i, m); ok {
+			if sc, written, err := r.scan(i, m); err == nil {
 				m.scans, stamps = append(m.scans, sc), append(stamps, written)
-			} else if r.err != nil {
-				return nil, r.err
+			} else if !errors.Is(err, errNoScan) {
+				return nil, err
 			}
 		}
 	}
@@ -80,7 +85,6 @@ type aimReader struct {
 
 	bins      []bin
 	weighting weighting
-	err       error
 }
 
 func (r *aimReader) prepare(header map[string]string, s settings) (err error) {
@@ -88,8 +92,8 @@ func (r *aimReader) prepare(header map[string]string, s settings) (err error) {
 	r.total, r.density = r.find("totalconc", "totalconcentration"), r.find("density", "aerosoldensity")
 	r.flagCells = r.flagColumns()
 	var printed []float64
-	if r.binCells, printed = r.midpoints(r.mark); len(printed) < 2 {
-		return errors.New("an AIM header has no diameter midpoints; export the distribution, and not only its statistics")
+	if r.binCells, printed, err = r.midpoints(r.mark); err != nil {
+		return err
 	}
 	channels, stated := r.mark.number(header["channelsdecade"])
 	var ok bool
@@ -148,8 +152,10 @@ func (r *aimReader) statedWeighting(header map[string]string) (w weighting, err 
 	return w, nil
 }
 
-// scan reads record i, if it is a whole scan.
-func (r *aimReader) scan(i int, m *measurement) (sc scan, written stamp, ok bool) {
+var errNoScan = errors.New("not a whole scan")
+
+// scan reads record i, or returns errNoScan.
+func (r *aimReader) scan(i int, m *measurement) (sc scan, written stamp, err error) {
 	record := r.records[i]
 	if !r.byColumn {
 		record = rejoin(record, len(r.headings), r.flagCells, r.separator)
@@ -165,19 +171,18 @@ func (r *aimReader) scan(i int, m *measurement) (sc scan, written stamp, ok bool
 		if numbered && i == len(r.records)-1 && len(record.cells) <= max(r.date, r.clock)+1 {
 			m.warn("%s is cut short and is left out", sc.place)
 		}
-		return sc, written, false // A comment, a setting or raw counts.
+		return sc, written, errNoScan // A comment, a setting or raw counts.
 	case !dated && !numbered && r.sample >= 0 && text == "":
 		m.warn("%s has no sample number or date and is left out", sc.place)
-		return sc, written, false
+		return sc, written, errNoScan
 	case !dated || !strings.Contains(text, ":"):
 		if whole {
-			r.err = fmt.Errorf("%s: the scan's start is %.40q; want a date and a time, such as 2026-02-05 17:48:02", sc.place, text)
-			return sc, written, false
+			return sc, written, fmt.Errorf("%s: the scan's start is %.40q; want a date and a time, such as 2026-02-05 17:48:02", sc.place, text)
 		}
 		fallthrough
 	case !whole, first < 0:
 		m.warn("%s is cut short or has no concentrations, and is left out", sc.place)
-		return sc, written, false
+		return sc, written, errNoScan
 	}
 	// Bins outside the range of this scan are empty.
 	end := len(r.binCells)
@@ -189,7 +194,7 @@ func (r *aimReader) scan(i int, m *measurement) (sc scan, written stamp, ok bool
 		record.cells = record.cells[:r.total] // The total may lack its last digits.
 	}
 	sc.number, sc.fault = r.numbers(record, r.binCells[first:end], sc.bins)
-	return sc, written, true
+	return sc, written, nil
 }
 
 // numbers converts a record's values, and checks their sum against the instrument's total.
@@ -201,7 +206,7 @@ func (r *aimReader) numbers(record row, cells []int, bins []bin) (number []float
 	number = make([]float64, len(bins))
 	var sum, rounding, count float64
 	for k, j := range cells {
-		value, ok := r.mark.number(record.at(j))
+		value, ok := r.mark.of(record.at(j)).number(record.at(j))
 		if number[k] = r.weighting.number(value, bins[k], density*1000); !ok || value < 0 {
 			if number[k] = math.NaN(); fault == "" {
 				fault = fmt.Sprintf("the value at %.4g nm is %.20q, not a concentration", bins[k].mid*1e9, record.at(j))
@@ -210,18 +215,18 @@ func (r *aimReader) numbers(record row, cells []int, bins []bin) (number []float
 		}
 		sum, count = sum+r.weighting.inBin(value, bins[k]), count+number[k]*1e-6
 		if value > 0 {
-			rounding += r.weighting.inBin(r.mark.rounding(record.at(j)), bins[k])
+			rounding += r.weighting.inBin(r.mark.of(record.at(j)).rounding(record.at(j)), bins[k])
 		}
 	}
 	cell := record.at(r.total)
-	total, stated := r.mark.number(cell)
+	total, stated := r.mark.of(cell).number(cell)
 	if fault != "" || isMissing(cell) {
 		return number, fault
 	} else if !stated {
 		return number, fmt.Sprintf("the instrument's total is %.20q, not a number", cell)
 	}
 	// Exports agree to 0.001 %. A total by number beside values in another weighting depends on the midpoints, to 1 %.
-	rounding += r.mark.rounding(cell)
+	rounding += r.mark.of(cell).rounding(cell)
 	if math.Abs(sum-total) > 1e-3*total+rounding && (r.weighting.unit.SI == "m-3" || !(math.Abs(count-total) <= 1e-2*total)) {
 		fault = fmt.Sprintf("the bins add up to %.6g and the instrument's total is %.6g", sum, total)
 	}

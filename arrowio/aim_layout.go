@@ -1,7 +1,9 @@
 package arrowio
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -125,12 +127,16 @@ func readSettings(preamble []row, settings map[string]string) {
 
 // midpoints returns the positions and values [m] of the first run of numeric headings, in rising
 // order. Later runs are raw counts and the like.
-func (b block) midpoints(mark decimalMark) (at []int, diameters []float64) {
+func (b block) midpoints(mark decimalMark) (at []int, diameters []float64, err error) {
 	for j, heading := range b.headings {
-		d, ok := mark.number(heading)
+		d, ok := mark.of(heading).number(heading)
 		n := len(at)
 		if n == 0 && !ok {
 			continue
+		}
+		next := row{cells: b.headings}.at(j + 1)
+		if after, _ := mark.of(next).number(next); !ok && math.Abs(math.Log(after*1e-9/diameters[n-1])) < 0.3 {
+			return nil, nil, fmt.Errorf("the diameter after %.4g nm is %.20q, not a number; mend it", diameters[n-1]*1e9, heading)
 		}
 		if d *= 1e-9; !ok || !(d > 0) || n > 0 && d == diameters[n-1] || n > 1 && (d > diameters[n-1]) != (diameters[1] > diameters[0]) {
 			break
@@ -141,7 +147,10 @@ func (b block) midpoints(mark decimalMark) (at []int, diameters []float64) {
 		slices.Reverse(at)
 		slices.Reverse(diameters)
 	}
-	return at, diameters
+	if len(at) < 2 {
+		err = errors.New("an AIM header has no diameter midpoints; export the distribution, and not only its statistics")
+	}
+	return at, diameters, err
 }
 
 // flagColumns returns the positions of the instrument's messages.

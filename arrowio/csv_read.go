@@ -98,10 +98,15 @@ func findSheet(g grid, s settings) (sheet, error) {
 	sh.units = make([]string, len(sh.names))
 	for j, name := range sh.names {
 		if _, sh.units[j] = units.Bracketed(name); unitRow >= 0 && sh.units[j] == "" {
-			sh.units[j] = strings.Trim(rows[unitRow].at(j), "()[]")
+			if unit := strings.Trim(rows[unitRow].at(j), "()[]"); !isMissing(unit) {
+				sh.units[j] = unit
+			}
 		}
 	}
 	width := len(sh.names)
+	if err := checkCells(width * len(body)); err != nil {
+		return sh, err
+	}
 	for _, r := range body {
 		switch extra := (row{cells: r.cells[min(width, len(r.cells)):]}); {
 		case slices.Equal(r.cells, sh.names), unitRow >= 0 && slices.Equal(r.cells, rows[unitRow].cells):

@@ -1,7 +1,6 @@
 package arrowio
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
-	"github.com/apache/arrow/go/v17/arrow/ipc"
 	"github.com/apache/arrow/go/v17/arrow/memory"
 
 	"github.com/motes/motes/internal/atomicfile"
@@ -107,20 +105,40 @@ func readBinary(path string) (t arrow.Record, err error) {
 			t, err = nil, fmt.Errorf("the file is damaged or too large: %v", cause)
 		}
 	}()
-	if formatOf(path) == parquetFormat {
-		return readParquet(f)
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
 	}
-	return readIPC(f)
+	read := readIPC
+	if formatOf(path) == parquetFormat {
+		read = readParquet
+	}
+	if t, err = read(io.NewSectionReader(f, 0, info.Size()), &bounded{limit: min(256<<20+1000*info.Size(), maxTableBytes)}); err != nil {
+		return nil, err
+	}
+	for _, a := range t.Columns() { // Let false lengths and offsets panic here, and not in the caller.
+		if _, fixed := a.DataType().(arrow.FixedWidthDataType); fixed && a.DataType().ID() != arrow.DICTIONARY && a.Len() > 0 {
+			a.ValueStr(a.Len() - 1)
+			continue
+		}
+		for i := range a.Len() {
+			a.ValueStr(i)
+		}
+	}
+	return t, nil
 }
 
 // bounded is an allocator that refuses the sizes which a damaged or huge file asks for.
-type bounded struct{ memory.GoAllocator }
+type bounded struct {
+	memory.GoAllocator
+	limit int64
+}
 
 func (b *bounded) Allocate(size int) []byte { return b.Reallocate(size, nil) }
 
 func (b *bounded) Reallocate(size int, old []byte) []byte {
-	if size > maxTableBytes {
-		panic(errTooLarge)
+	if int64(size) > b.limit {
+		panic(fmt.Errorf("it asks for %d bytes at once", size))
 	}
 	if old == nil {
 		return b.GoAllocator.Allocate(size)
@@ -129,73 +147,6 @@ func (b *bounded) Reallocate(size int, old []byte) []byte {
 }
 
 var errTooLarge = fmt.Errorf("the table is over the limit of %d GiB in memory; split it, or query it with DuckDB", maxTableBytes>>30)
-
-// position gives Arrow's file writer the one seek that it makes: asking where it is.
-type position struct {
-	io.Writer
-	at int64
-}
-
-func (p *position) Write(b []byte) (int, error) {
-	n, err := p.Writer.Write(b)
-	p.at += int64(n)
-	return n, err
-}
-
-func (p *position) Seek(offset int64, whence int) (int64, error) {
-	if offset != 0 || whence != io.SeekCurrent {
-		return 0, errors.ErrUnsupported
-	}
-	return p.at, nil
-}
-
-func writeIPC(w io.Writer, t arrow.Record) error {
-	writer, err := ipc.NewFileWriter(&position{Writer: w}, ipc.WithSchema(t.Schema()))
-	if err != nil {
-		return err
-	}
-	return errors.Join(writer.Write(t), writer.Close())
-}
-
-// readIPC reads both the file and the stream form.
-func readIPC(f *os.File) (arrow.Record, error) {
-	magic := make([]byte, 8)
-	if _, err := f.ReadAt(magic, 0); err != nil {
-		return nil, errors.New("the file is too short to be Arrow IPC")
-	}
-	var batches interface {
-		Schema() *arrow.Schema
-		Read() (arrow.Record, error)
-	}
-	var err error
-	switch allocator := ipc.WithAllocator(&bounded{}); {
-	case bytes.HasPrefix(magic, ipc.Magic):
-		batches, err = ipc.NewFileReader(f, allocator)
-	case bytes.HasPrefix(magic, []byte{255, 255, 255, 255}):
-		batches, err = ipc.NewReader(f, allocator)
-	default:
-		err = errors.New("it begins with other bytes")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("not a whole Arrow IPC file: %w", err)
-	}
-	parts, size := make([][]arrow.Array, batches.Schema().NumFields()), uint64(0)
-	for {
-		batch, err := batches.Read()
-		if errors.Is(err, io.EOF) {
-			return assemble(batches.Schema().Fields(), parts, batches.Schema().Metadata())
-		} else if err != nil {
-			return nil, fmt.Errorf("the file is damaged: %w", err)
-		}
-		batch.Retain()
-		for j, a := range batch.Columns() {
-			if size += a.Data().SizeInBytes(); size > maxTableBytes {
-				return nil, errTooLarge
-			}
-			parts[j] = append(parts[j], a)
-		}
-	}
-}
 
 // assemble joins the parts of each column.
 func assemble(fields []arrow.Field, parts [][]arrow.Array, provenance arrow.Metadata) (arrow.Record, error) {

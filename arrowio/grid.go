@@ -92,14 +92,21 @@ func parseGrid(text string) (grid, error) {
 	} else {
 		cells += strings.Count(text, string(g.separator))
 	}
-	if cells > maxTextCells {
-		return g, fmt.Errorf("the file has %d cells, over the limit of %d for text; split it, or save it as Parquet", cells, maxTextCells)
+	err := checkCells(cells)
+	if err != nil {
+		return g, err
 	}
-	var err error
 	if g.rows, err = split(text, g.separator); err == nil && len(g.rows) == 0 {
 		err = errors.New("the file is empty")
 	}
 	return g, err
+}
+
+func checkCells(cells int) error {
+	if cells > maxTextCells {
+		return fmt.Errorf("the file has %d cells, over the limit of %d for text; split it, or save it as Parquet", cells, maxTextCells)
+	}
+	return nil
 }
 
 // findSeparator picks the one that sets the most numbers apart. Counting the
@@ -111,19 +118,21 @@ func findSeparator(sample string) rune {
 			break
 		}
 		rows, _ := split(sample, separator)
-		numbers, cells := 0, 0
+		numbers, cells, numeric := 0, 0, 0
 		for _, r := range rows {
 			if len(r.cells) < 2 {
 				continue
 			}
-			cells += len(r.cells)
+			if cells += len(r.cells); slices.ContainsFunc(r.cells, isNumber) {
+				numeric++
+			}
 			for _, cell := range r.cells {
 				if isNumber(cell) {
 					numbers++
 				}
 			}
 		}
-		if separator == ' ' && numbers <= len(rows) {
+		if separator == ' ' && numbers <= numeric {
 			break // One column of text with spaces in it.
 		}
 		if numbers > bestNumbers || bestNumbers == 0 && cells > bestCells {

@@ -63,6 +63,14 @@ func (mark decimalMark) number(cell string) (float64, bool) {
 	return x, err == nil
 }
 
+// of returns the other mark for a cell that can be read only with that one, as spreadsheets leave exponents.
+func (mark decimalMark) of(cell string) decimalMark {
+	if _, ok := mark.plain(cell); ok {
+		return mark
+	}
+	return '.' + ',' - mark
+}
+
 // rounding is half a unit in the last digit of a number.
 func (mark decimalMark) rounding(cell string) float64 {
 	text, _ := mark.plain(cell)

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"math"
 	"math/big"
-	"os"
 	"strings"
 
 	"github.com/apache/arrow/go/v17/arrow"
@@ -27,8 +27,8 @@ const unitPrefix = "motes.unit."
 
 func fieldUnit(field arrow.Field) string { return table.Column{Field: field}.Unit() }
 
-func readParquet(f *os.File) (arrow.Record, error) {
-	in, err := file.NewParquetReader(f, file.WithReadProps(parquet.NewReaderProperties(&bounded{})))
+func readParquet(f *io.SectionReader, allocator *bounded) (arrow.Record, error) {
+	in, err := file.NewParquetReader(f, file.WithReadProps(parquet.NewReaderProperties(allocator)))
 	if err != nil {
 		return nil, fmt.Errorf("not a whole Parquet file: %w", err)
 	}
@@ -53,7 +53,7 @@ func readParquet(f *os.File) (arrow.Record, error) {
 			fields[j].Metadata, fields[j].Nullable = same[0].Metadata, same[0].Nullable
 		}
 		for g := range in.NumRowGroups() {
-			chunk, err := readChunk(in, g, j, kind)
+			chunk, err := readChunk(in, g, j, kind, allocator)
 			if err != nil {
 				return nil, fmt.Errorf("column %q is damaged: %w", column.Name(), err)
 			}
@@ -70,7 +70,11 @@ func readFooter(footer metadata.KeyValueMetadata) (*arrow.Schema, arrow.Metadata
 	for _, pair := range footer {
 		if pair.Key == arrowSchemaKey {
 			message, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(pair.GetValue(), "="))
-			if r, err := ipc.NewReader(bytes.NewReader(message)); err == nil { // A newer Arrow may have types that ours lacks.
+			stream := io.NewSectionReader(bytes.NewReader(message), 0, int64(len(message)))
+			if checkStream(stream) != nil {
+				continue
+			}
+			if r, err := ipc.NewReader(stream); err == nil { // A newer Arrow may have types that ours lacks.
 				original = r.Schema()
 			}
 		} else if !strings.HasPrefix(pair.Key, unitPrefix) {
@@ -117,7 +121,7 @@ func arrowType(c *schema.Column) arrow.DataType {
 }
 
 // readChunk reads one column of one row group.
-func readChunk(in *file.Reader, g, j int, kind arrow.DataType) ([]arrow.Array, error) {
+func readChunk(in *file.Reader, g, j int, kind arrow.DataType, allocator *bounded) ([]arrow.Array, error) {
 	group, column := in.RowGroup(g), in.MetaData().Schema.Column(j)
 	if group.NumRows() == 0 {
 		return nil, nil
@@ -127,7 +131,7 @@ func readChunk(in *file.Reader, g, j int, kind arrow.DataType) ([]arrow.Array, e
 		return nil, err
 	}
 	levels := file.LevelInfo{NullSlotUsage: 1, DefLevel: column.MaxDefinitionLevel()}
-	reader := file.NewRecordReader(column, levels, kind, &bounded{}, in.BufferPool())
+	reader := file.NewRecordReader(column, levels, kind, allocator, in.BufferPool())
 	reader.SetPageReader(pages)
 	rows, err := reader.ReadRecords(group.NumRows())
 	if err != nil {

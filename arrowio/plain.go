@@ -144,7 +144,7 @@ func (p *plain) diameters(c table.Column) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return scaled(p.Record, c.Field.Name, factor)
+	return scaled(c, factor)
 }
 
 // valueColumn finds the one column that holds the distribution, preferring numbers of particles.
@@ -193,7 +193,7 @@ func (p *plain) readColumns(diameter int) error {
 		if err != nil {
 			return err
 		}
-		values, err := table.Floats(p.Record, c.Field.Name)
+		values, err := scaled(c, 1)
 		if err != nil {
 			return err
 		}
@@ -240,7 +240,7 @@ func (p *plain) readRows() error {
 		if err != nil {
 			return err
 		}
-		column, err := table.Floats(p.Record, c.Field.Name)
+		column, err := scaled(c, 1)
 		if err != nil {
 			return err
 		}
@@ -286,7 +286,7 @@ func (p *plain) readLong(diameter table.Column) error {
 	if err != nil {
 		return err
 	}
-	values, err := table.Floats(p.Record, c.Field.Name)
+	values, err := scaled(c, 1)
 	if err != nil {
 		return err
 	}

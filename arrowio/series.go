@@ -48,7 +48,7 @@ func toSeries(t arrow.Record) (arrow.Record, error) {
 		if slices.Contains(when.used, heading) {
 			continue
 		}
-		if c, err = toSI(t, c); err != nil {
+		if c, err = toSI(c); err != nil {
 			return nil, err
 		}
 		if other, twice := seen[c.Field.Name]; twice {
@@ -59,19 +59,18 @@ func toSeries(t arrow.Record) (arrow.Record, error) {
 	return newTable(columns, t.Schema().Metadata()), nil
 }
 
-func toSI(t arrow.Record, c table.Column) (table.Column, error) {
+func toSI(c table.Column) (table.Column, error) {
 	quantity, written := units.Of(c)
 	unit, known := units.Parse(written)
 	if !known {
 		return c, nil
 	}
-	values, err := table.Floats(t, c.Field.Name)
+	si, err := scaled(c, unit.Factor)
 	if err != nil {
-		return c, fmt.Errorf("%w; keep units in the heading only", err)
+		return c, err
 	}
-	si := make([]float64, len(values))
-	for i, x := range values {
-		si[i] = x*unit.Factor + unit.Offset
+	for i := range si {
+		si[i] += unit.Offset
 	}
 	if usual, ok := quantityNames[label(quantity)+" "+unit.SI]; ok {
 		quantity = usual
@@ -97,13 +96,15 @@ func findTimes(t arrow.Record) (when rowTimes, err error) {
 		switch k := kindOf(c.Field.Type); {
 		case k == timeKind && when.clock == nil && c.Array.NullN() < c.Array.Len():
 			when.clock = clockTimes(c.Array)
+		case k != timeKind && label(quantity) == "date" && c.Array.NullN() < c.Array.Len():
+			return when, fmt.Errorf("column %q holds %.20q, not a date; write dates as 2026-02-05", c.Field.Name, c.Array.ValueStr(0))
 		case k == textKind && ofDay == nil && strings.Contains(label(quantity), "time"):
 			if ofDay = timesOfDay(c.Array); ofDay == nil {
 				unitless = c.Field.Name
 				continue
 			}
 		case isTime && unit.SI == "s" && when.seconds == nil:
-			if when.seconds, err = scaled(t, c.Field.Name, unit.Factor); err != nil {
+			if when.seconds, err = scaled(c, unit.Factor); err != nil {
 				return when, err
 			}
 		default:
@@ -174,8 +175,8 @@ func timesOfDay(a arrow.Array) (times []time.Duration) {
 }
 
 // scaled returns a copy of a numeric column times a factor.
-func scaled(t arrow.Record, name string, factor float64) ([]float64, error) {
-	values, err := table.Floats(t, name)
+func scaled(c table.Column, factor float64) ([]float64, error) {
+	values, err := table.Floats(table.New(c), c.Field.Name)
 	if err != nil {
 		return nil, fmt.Errorf("%w; keep units in the heading only", err)
 	}

@@ -105,11 +105,11 @@ func lattice(printed []float64, perDecade float64) ([]bin, bool) {
 	return bins, true
 }
 
-// printError is how far a diameter may lie from what was printed, with three digits or more.
+// printError is how far a diameter may lie from what was printed, with three digits or more and perhaps rounded twice.
 func printError(d float64) float64 {
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(d, 'e', 9, 64), "e")
 	power, _ := strconv.Atoi(exponent)
-	return 0.51*math.Pow10(power-max(2, len(strings.TrimRight(mantissa, "0"))-2)) + 2e-5*d
+	return 0.56*math.Pow10(power-max(2, len(strings.TrimRight(mantissa, "0"))-2)) + 2e-5*d
 }
 
 // perDecade is the whole number of bins in a decade that comes nearest to the midpoints.

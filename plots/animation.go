@@ -62,7 +62,7 @@ func (s span) union(other span) span { return span{min(s.lo, other.lo), max(s.hi
 func writeGIF(w io.Writer, charts []*chart) error {
 	var film gif.GIF
 	for _, c := range charts {
-		film.Image, film.Delay = append(film.Image, quantise(c.image(animationDPI))), append(film.Delay, 10)
+		film.Image, film.Delay = append(film.Image, c.paletted(animationDPI)), append(film.Delay, 10)
 	}
 	return gif.EncodeAll(w, &film)
 }

@@ -16,6 +16,8 @@ type axis struct {
 	tight bool // It ends where the data does.
 	// largest, if set, picks the unit, so that two axes can share one.
 	largest float64
+	// stops, if set, are the places for ticks.
+	stops []float64
 }
 
 func newAxis(q quantity, log bool) axis { return axis{quantity: q, span: emptySpan(), log: log} }
@@ -87,7 +89,11 @@ func (a *axis) ticks(room float64) (ticks []tick, caption string) {
 			ticks = append(ticks, tick{at, text})
 		}
 	}
-	if lo, hi := a.lo/size, a.hi/size; a.log && hi/lo >= 3.5 {
+	if lo, hi := a.lo/size, a.hi/size; a.stops != nil {
+		for _, x := range a.stops {
+			add(x/size, formatNumber(x/size, 5))
+		}
+	} else if a.log && hi/lo >= 3.5 {
 		logTicks(lo, hi, max(room, 2), add)
 	} else {
 		steps := []float64{1, 2, 5, 10}

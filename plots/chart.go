@@ -45,7 +45,12 @@ type scale struct {
 
 func newScale(a axis, length, perLabel vg.Length) scale {
 	s := scale{axis: a.framed()}
-	s.marks, s.caption = s.ticks(math.Min(float64(length/perLabel), 10))
+	for room := math.Min(float64(length/perLabel), 8); ; room++ {
+		s.marks, s.caption = s.ticks(room)
+		if room > 5 || countFunc(s.marks, func(t tick) bool { return t.text != "" }) >= 3 {
+			break
+		}
+	}
 	return s
 }
 
@@ -89,7 +94,7 @@ func (c *chart) layout() layout {
 		if c.equal {
 			panel = vg.Point{X: min(panel.X, panel.Y/aspect), Y: min(panel.Y, panel.X*aspect)}
 		}
-		l.x, l.y = newScale(c.x, panel.X, 42), newScale(c.y, panel.Y, 26)
+		l.x, l.y = newScale(c.x, panel.X, 40), newScale(c.y, panel.Y, 26)
 		if widest := l.x.widest(); widest > 32 {
 			l.x = newScale(c.x, panel.X, widest+12)
 		}

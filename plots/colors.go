@@ -47,8 +47,9 @@ func faded(c color.NRGBA, opacity float64) color.NRGBA {
 	return c
 }
 
-// quantise keeps the 256 commonest colours that differ visibly, and gives other pixels the nearest.
-func quantise(img *image.RGBA) *image.Paletted {
+// paletted draws the chart in 256 colours: those of its colour bar, then the commonest that differ visibly.
+func (c *chart) paletted(dpi int) *image.Paletted {
+	img := c.image(dpi)
 	at := func(i int) uint32 {
 		return uint32(img.Pix[4*i])<<16 | uint32(img.Pix[4*i+1])<<8 | uint32(img.Pix[4*i+2])
 	}
@@ -66,10 +67,13 @@ func quantise(img *image.RGBA) *image.Paletted {
 	eachRun(func(hex uint32, from, to int) { counts[hex] += to - from })
 	common := slices.SortedFunc(maps.Keys(counts), func(a, b uint32) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	var palette color.Palette
+	for level := 0; c.bar != nil && level <= 128; level++ {
+		palette = append(palette, c.bar.colors.at(float64(level)/128))
+	}
 	taken := map[uint32]bool{}
 	for _, hex := range common {
 		// Rare colours, from smoothed edges, share an entry with their like.
-		if like := hex & 0xf0f0f0; len(palette) < 256 && (counts[hex] > pixels/3000 || !taken[like]) {
+		if like := hex & 0xf0f0f0; len(palette) < 256 && (counts[hex] > pixels/3000 || !taken[like]) && !slices.Contains(palette, color.Color(rgb(hex)[0])) {
 			palette, taken[like] = append(palette, rgb(hex)[0]), true
 		}
 	}

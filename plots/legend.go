@@ -15,10 +15,9 @@ type entry struct {
 
 type legend []entry
 
-const (
-	swatchWidth vg.Length = 20
-	mostEntries           = 16
-)
+const swatchWidth vg.Length = 20
+
+const mostEntries = 16
 
 // add appends an entry, unless it has no text or is there already.
 func (l *legend) add(text string, s style) {

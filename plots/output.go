@@ -108,7 +108,7 @@ func inline(charts []*chart) (string, error) {
 	if len(charts) > 1 {
 		kind, err = "gif", writeGIF(&data, charts)
 	} else {
-		err = png.Encode(&data, quantise(charts[0].image(screenDPI)))
+		err = png.Encode(&data, charts[0].paletted(screenDPI))
 	}
 	return fmt.Sprintf(`<img alt="%s" width="%.0f" style="max-width:100%%;height:auto" src="data:image/%s;base64,%s">`,
 		html.EscapeString(charts[0].describe()), charts[0].layout().width.Dots(110), kind, base64.StdEncoding.EncodeToString(data.Bytes())), err

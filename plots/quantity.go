@@ -22,7 +22,7 @@ const measuredPrefix = "measured_"
 var quantityNames = map[string]string{
 	"number m-3": "Number concentration", "mass kg m-3": "Mass concentration", "surface m2 m-3": "Surface concentration",
 	"gmd m": "Geometric mean diameter", "gsd ": "Geometric standard deviation", "dn_dlogdp m-3": "dN/dlog₁₀Dₚ",
-	"cd ": "Drag coefficient", "cl ": "Lift coefficient", "ux": "uₓ", "uy": "uᵧ", "xi": "ξ",
+	"cd ": "Drag coefficient", "cl ": "Lift coefficient", "ux": "uₓ", "uy": "uᵧ", "xi": "ξ", "strouhal": "Strouhal number",
 }
 
 func quantityOf(t arrow.Record, column string) quantity {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -84,7 +85,8 @@ func pixels(a *axis, lo, hi float64, n int) (from, to int) {
 	if !(hi > 0 && lo < float64(n)) {
 		return 0, 0
 	}
-	if from, to = int(max(lo, 0)+0.5), int(min(hi, float64(n))+0.5); from >= to {
+	const half = 0.50037 // Not a round number, on which rounding would open seams between cells.
+	if from, to = int(max(lo, 0)+half), int(min(hi, float64(n))+half); from >= to {
 		from = min(max(int((lo+hi)/2), 0), n-1)
 		return from, from + 1
 	}
@@ -117,7 +119,8 @@ func (each cells) resample(x, y *axis, nx, ny int) grid {
 }
 
 func (r *raster) draw(c *draw.Canvas, l *layout, bar *colorBar, dpi float64) {
-	g := r.each.resample(&l.x.axis, &l.y.axis, max(1, int(c.Size().X.Dots(dpi))), max(1, int(c.Size().Y.Dots(dpi))))
+	dots := func(length vg.Length) int { return min(max(1, int(length.Dots(dpi))), 3000) }
+	g := r.each.resample(&l.x.axis, &l.y.axis, dots(c.Size().X), dots(c.Size().Y))
 	img, outline := image.NewNRGBA(image.Rect(0, 0, g.nx, g.ny)), max(1, int(dpi/110))
 	// differs reports whether pixel j lies across the edge of a patch from pixel i.
 	differs := func(i, j int) bool {

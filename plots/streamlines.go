@@ -28,8 +28,8 @@ func (r *raster) drawStreamlines(c *draw.Canvas, l *layout, shade color.NRGBA) {
 	count := func(a *axis) int { return int(min(max(math.Round((a.hi-a.lo)/r.finest), 2), 1024)) }
 	x, y := &l.x.axis, &l.y.axis
 	t := tracer{r.ux.resample(x, y, count(x), count(y)), r.uy.resample(x, y, count(x), count(y)), c.Size(), map[[2]int]visit{}}
-	for _, line := range t.lines() {
-		middle := len(line) / 2
+	for k, line := range t.lines() {
+		middle := len(line) * (3 + 3*k%5) / 10 // Staggered, so that the arrows do not form a row.
 		for i := range line {
 			line[i] = line[i].Add(c.Min)
 		}

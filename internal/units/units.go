@@ -2,6 +2,7 @@
 package units
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -94,9 +95,10 @@ func Parse(text string) (Unit, bool) {
 
 // Bracketed splits a heading such as "Time (min)" or "T [K]" into its name and what is in the brackets.
 func Bracketed(heading string) (name, unit string) {
-	for _, pair := range []string{"()", "[]"} {
-		if open := strings.LastIndexByte(heading, pair[0]); open >= 0 && strings.HasSuffix(heading, pair[1:]) {
-			return strings.TrimSpace(heading[:open]), strings.TrimSpace(heading[open+1 : len(heading)-1])
+	for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"（", "）"}} {
+		if rest, ok := strings.CutSuffix(heading, pair[1]); ok && strings.Contains(rest, pair[0]) {
+			open := strings.LastIndex(rest, pair[0])
+			return strings.TrimSpace(rest[:open]), strings.TrimSpace(rest[open+len(pair[0]):])
 		}
 	}
 	return heading, ""
@@ -119,7 +121,7 @@ func FromName(name string) (quantity, unit string) {
 	}
 	for _, e := range endings {
 		cut := len(name) - len(e[0])
-		if cut <= 0 || !strings.EqualFold(name[cut:], e[0]) {
+		if cut <= 0 || !strings.EqualFold(strings.ReplaceAll(name[cut:], " ", "_"), e[0]) {
 			continue
 		}
 		quantity, unit = name[:cut], e[1]
@@ -152,19 +154,30 @@ func Of(c table.Column) (quantity, unit string) {
 	quantity, unit = FromName(c.Field.Name)
 	if c.Unit() != "" {
 		unit = c.Unit()
+		if stem, ok := strings.CutSuffix(c.Field.Name, "_"+Name("", unit)); ok {
+			quantity = stem
+		}
 	}
 	return quantity, unit
 }
 
 // Name makes a column name from a quantity in any spelling and an SI unit: "mass_kg_m3" from "Mass" and "kg m-3".
+// Chemical formulas keep their case.
 func Name(quantity, si string) string {
-	words := strings.FieldsFunc(quantity, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(quantity, func(r rune) bool { return r == '_' || unicode.IsSpace(r) })
+	for i, word := range words {
+		if shouted.MatchString(word) || capitalised.MatchString(word) && (i == 0 || strings.Contains(quantity, " ")) {
+			words[i] = strings.ToLower(word)
+		}
+	}
 	switch si {
 	case "", "1":
 	case "s-1":
 		words = append(words, "per", "s")
 	default:
-		words = append(words, strings.Fields(strings.NewReplacer("-1", "", "-", "").Replace(si))...)
+		words = append(words, strings.Fields(strings.NewReplacer("-1", "", "-", "").Replace(strings.ToLower(si)))...)
 	}
-	return strings.ToLower(strings.Join(words, "_"))
+	return strings.Join(words, "_")
 }
+
+var capitalised, shouted = regexp.MustCompile(`^[A-Z][a-z]*$`), regexp.MustCompile(`^[A-Z]{5,}$`)
