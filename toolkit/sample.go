@@ -48,9 +48,9 @@ func histogram(bins []scanRow, volumeOf func(float64) float64) population {
 	return p
 }
 
-// lognormal cuts a mode into fine cells, which leave out 1e-12 of its number and of its mass.
+// lognormal cuts a mode into fine cells, which leave out 1e-16 of its number and of its mass.
 func lognormal(m Mode, volumeOf func(float64) float64) (p population) {
-	const cells, reach = 1024, 7.0
+	const cells, reach = 1024, 8.2
 	sigma := math.Log(m.GSD)
 	if m.Number == 0 {
 		return p
@@ -130,8 +130,12 @@ func (p population) sample(to *aerosol.Particles, first, slots int) {
 			if slot < slots-1 {
 				end = min(1, max(from, (float64(slot+1)-reached)/quota))
 			}
-			number += c.number * (end - from)
-			volume += c.number * (end - from) * c.meanVolume(from, end)
+			part := end - from
+			if math.Abs(part*quota-1) < 1e-15*float64(slots) { // A whole slot. Without rounding, equal weights stay equal.
+				part = 1 / quota
+			}
+			number += c.number * part
+			volume += c.number * part * c.meanVolume(from, end)
 			if from = end; end < 1 {
 				emit()
 			}

@@ -4,7 +4,7 @@ import "math"
 
 // Tolerances of a particle's own integration, relative to its mass of a species plus traceShare of all its mass.
 const (
-	growthTolerance = 1e-3 // on a first-order estimate; the result is second order
+	growthTolerance = 4e-4 // on a first-order estimate; the result is second order
 	solveTolerance  = 2e-4
 	traceShare      = 1e-3
 

@@ -9,10 +9,10 @@ import (
 
 // Tolerances of a box's gas, relative to the mean difference that drives the exchange, and to the gas itself.
 const (
-	rampTolerance   = 2e-3
-	rampFloor       = 3e-6
-	newtonTolerance = 1e-4
-	newtonFloor     = 3e-7
+	rampTolerance   = 1.5e-4
+	rampFloor       = 3e-7
+	newtonTolerance = 5e-5
+	newtonFloor     = 1e-7
 )
 
 // Condense3 is the implicit, error-controlled integrator. In each substep the gas follows a
@@ -45,7 +45,7 @@ func condense[V Vector](t *team.Team, a *CondenseArgs) {
 		}
 		h = min(h, left)
 		if c.Updraft != 0 {
-			h = min(h, 20/math.Abs(c.Updraft)) // 0.2 K, over which the coefficients are held.
+			h = min(h, 4/math.Abs(c.Updraft)) // 0.04 K, over which the coefficients are held.
 		}
 		var uptake V
 		for s := range len(uptake) {
