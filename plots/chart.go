@@ -12,6 +12,7 @@ import (
 type chart struct {
 	title         string
 	x, y          axis
+	window        *span // If set, y is fitted to the curves within this range of x.
 	curves        []curve
 	legend        legend
 	raster        *raster

@@ -22,7 +22,7 @@ const bandOpacity = 0.25
 func (s style) lineStyle() draw.LineStyle {
 	width := vg.Length(1.5)
 	if s.thin {
-		width = 0.7
+		width = 0.9
 	}
 	return draw.LineStyle{Color: s.color, Width: width, Dashes: [][]vg.Length{nil, {5, 2.5}, {1.5, 2}, {6, 2, 1.5, 2}}[s.variant%4]}
 }
@@ -66,7 +66,7 @@ type curve struct {
 // plot adds a curve, and widens the axes to hold it.
 func (c *chart) plot(cv curve) {
 	for i, x := range cv.x {
-		if c.x.accepts(x) && c.y.accepts(cv.y[i]) {
+		if c.x.accepts(x) && c.y.accepts(cv.y[i]) && (c.window == nil || c.window.lo <= x && x <= c.window.hi) {
 			c.x.include(x)
 			c.y.include(cv.y[i])
 			if cv.lo != nil {

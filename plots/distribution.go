@@ -46,7 +46,7 @@ func (f *Figure) distributionChart() (*chart, error) {
 	for _, t := range targets {
 		latest = max(latest, t)
 	}
-	c := &chart{x: newAxis(diameter, true), y: newAxis(f.moment.quantity(), f.logY)}
+	c := &chart{x: newAxis(diameter, true), y: newAxis(f.moment.quantity(), f.logY), window: f.xRange}
 	var traces []trace
 	for i, set := range sets {
 		for _, s := range nearest(set, targets) {
@@ -63,7 +63,8 @@ func (f *Figure) distributionChart() (*chart, error) {
 			if s.boxes > 1 {
 				c.title = fmt.Sprintf("Mean of %d boxes", s.boxes)
 			}
-			t.points, t.line = f.layers[i].points, !f.layers[i].points
+			s.merge(f.perDecade)
+			t.points, t.line, t.thin = f.layers[i].points, !f.layers[i].points, len(s.bins) > 150
 			for _, b := range s.bins {
 				t.x, t.y = append(t.x, b.mid), append(t.y, b.value)
 			}
@@ -160,6 +161,9 @@ func (f *Figure) heatChart() (*chart, error) {
 		return nil, err
 	} else if len(set) > 0 && math.IsNaN(set[0].time) {
 		return nil, errors.New("a heat map needs a size distribution at each time, and not particles")
+	}
+	for i := range set {
+		set[i].merge(f.perDecade)
 	}
 	c := &chart{x: newAxis(elapsed, f.logX), y: newAxis(diameter, true)}
 	c.raster = &raster{background: paper, each: func(visit func(cell)) {

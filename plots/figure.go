@@ -37,6 +37,7 @@ type Figure struct {
 	quantiles   *span
 	times       []float64
 	moment      moment
+	perDecade   int
 	streamlines bool
 }
 
@@ -156,6 +157,17 @@ func (f *Figure) At(seconds ...float64) *Figure {
 	return f.edit(func(g *Figure) error {
 		if g.times = slices.Clone(seconds); slices.ContainsFunc(seconds, func(t float64) bool { return !finite(t) }) {
 			return fmt.Errorf("the times are %v, want finite seconds", seconds)
+		}
+		return nil
+	})
+}
+
+// Bins merges the bins of a [SizeDistribution] or [HeatMap] until about so many
+// are left in a decade, which evens out counting noise and keeps the total.
+func (f *Figure) Bins(perDecade int) *Figure {
+	return f.edit(func(g *Figure) error {
+		if g.perDecade = perDecade; perDecade < 1 {
+			return fmt.Errorf("the bins per decade are %d, want 1 or more, such as 32", perDecade)
 		}
 		return nil
 	})

@@ -98,7 +98,7 @@ func (f *Figure) lineChart(x string, ys []string) (*chart, error) {
 			names = append(names, q.name)
 		}
 	}
-	c := &chart{x: newAxis(quantityOf(f.layers[0], x), f.logX), y: newAxis(shown[ys[0]], f.logY)}
+	c := &chart{x: newAxis(quantityOf(f.layers[0], x), f.logX), y: newAxis(shown[ys[0]], f.logY), window: f.xRange}
 	if c.y.name = strings.Join(names, ", "); len(c.y.name) > 40 {
 		c.y.name = "Value"
 	}
@@ -120,8 +120,11 @@ func (f *Figure) lineChart(x string, ys []string) (*chart, error) {
 	if !c.y.log && c.y.lo > 0 && c.y.lo < 0.4*c.y.hi {
 		c.y.lo = 0
 	}
+	if !c.x.log && c.x.lo > 0 && c.x.lo < 0.03*c.x.hi {
+		c.x.lo = 0
+	}
 	if c.y.empty() {
-		c.message = fmt.Sprintf("Nothing to plot: %s has no %svalues.", ys[0], map[bool]string{true: "positive "}[f.logX || f.logY])
+		c.message = fmt.Sprintf("Nothing to plot: %s has no %svalues in range.", ys[0], map[bool]string{true: "positive "}[f.logX || f.logY])
 	}
 	return c, nil
 }
@@ -226,7 +229,7 @@ func (f *Figure) curveOf(l layer, xs []float64, y string, rows []int, banded boo
 	}
 	cv.shaded = cv.lo != nil
 	cv.points = cv.points || len(cv.x) <= 8 // So that the few points of a convergence plot show.
-	cv.thin = len(cv.x) > 5000
+	cv.thin = len(cv.x) > 1000
 	return cv, nil
 }
 

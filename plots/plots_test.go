@@ -92,6 +92,20 @@ func TestParticlesAreBinnedToTheirLognormal(t *testing.T) {
 	testkit.Near(t, "peak", peak, 1e10/(math.Sqrt(2*math.Pi)*math.Log10(2)), 0.03) // Counting noise is 1 %.
 }
 
+func TestMergedBinsKeepTheTotal(t *testing.T) {
+	// Two bins of half a decade hold 3 and 5.
+	halves := of(col("diameter_m", math.Pow(10, -7.75), math.Pow(10, -7.25)), col("number_m3", 3, 5))
+	cv := chartOf(SizeDistribution(halves).Bins(1)).curves[0]
+	testkit.Near(t, "dN/dlogDp", cv.y[0], 8, 1e-12)
+	testkit.Near(t, "midpoint", cv.x[0], math.Pow(10, -7.5), 1e-12)
+}
+
+func TestYFitsTheChosenRangeOfX(t *testing.T) {
+	if c := chartOf(Lines(of(col("x", 1, 2, 3), col("y", 100, 5, 6)), "x", "y").XRange(2, 3)); c.y.span != (span{5, 6}) {
+		t.Errorf("y spans %v", c.y.span)
+	}
+}
+
 func TestLinesGroupsBandsAndMeasurements(t *testing.T) {
 	runs := of(col("time_s", 0, 1, 0, 1, 0, 1), col("gmd_m", 1, 10, 2, 20, 3, 40), tables.Col("box", []int{0, 0, 1, 1, 2, 2}))
 	if got := legendOf(chartOf(TimeSeries(runs, "gmd_m"))); !slices.Equal(got, []string{"Box 0", "Box 1", "Box 2"}) {

@@ -186,3 +186,24 @@ func (s *spectrum) giveEdges() {
 		}
 	}
 }
+
+// merge joins neighbouring bins until about so many are left in a decade. Zero leaves them alone.
+func (s *spectrum) merge(perDecade int) {
+	if perDecade == 0 {
+		return
+	}
+	decades := func(b sizeBin) float64 { return math.Log10(b.hi / b.lo) }
+	var merged []sizeBin
+	for _, b := range s.bins {
+		last := len(merged) - 1
+		if last < 0 || decades(merged[last])+decades(b)/2 > 1/float64(perDecade) {
+			merged = append(merged, b)
+			continue
+		}
+		m := &merged[last]
+		amount := m.value*decades(*m) + b.value*decades(b)
+		m.hi, m.mid = b.hi, math.Sqrt(m.lo*b.hi)
+		m.value = amount / decades(*m)
+	}
+	s.bins = merged
+}

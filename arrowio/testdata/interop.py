@@ -60,8 +60,9 @@ def write_theirs(folder: Path) -> None:
     with pyarrow.ipc.new_stream(str(folder / "stream.arrows"), table.schema) as stream:
         stream.write_table(table, max_chunksize=2)
     duckdb.sql(
-        "select time_min::utinyint time_min, temperature_c::decimal(30, 2) temperature_c, pressure_kpa, 'lab' site "
-        "from (values (0, -0.5, 78.0), (1, null, 78.2), (2, 21.0, 78.5)) t(time_min, temperature_c, pressure_kpa)"
+        "select time_min::utinyint time_min, temperature_c::decimal(30, 2) temperature_c, "
+        "pressure_kpa, 'lab' site from (values (0, -0.5, 78.0), (1, null, 78.2), (2, 21.0, 78.5)) "
+        "t(time_min, temperature_c, pressure_kpa)"
     ).write_parquet(str(folder / "duckdb.parquet"))
 
 
