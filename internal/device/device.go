@@ -58,7 +58,7 @@ func Open(name string) (*Device, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening %q: %w", name, err)
 	}
-	return &Device{name: fmt.Sprintf("cuda:%d", ordinal), description: g.model, gpu: g}, nil
+	return &Device{name: fmt.Sprintf("cuda:%d", ordinal), description: g.Name, gpu: g}, nil
 }
 
 // Name returns "cpu" or "cuda:N".

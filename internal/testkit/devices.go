@@ -4,8 +4,17 @@ import (
 	"os"
 	"testing"
 
+	"github.com/motes/motes/internal/cuda"
+	"github.com/motes/motes/internal/cuda/cudatest"
 	"github.com/motes/motes/internal/device"
 )
+
+// With $MOTES_EMULATE set, "cuda" is a slow, emulated GPU that runs the generated CUDA.
+func init() {
+	if os.Getenv("MOTES_EMULATE") != "" {
+		cuda.Replace(&cudatest.Fake{Emulate: true})
+	}
+}
 
 // Devices returns the names of the devices to test on: "cpu", and "cuda" where there is a GPU.
 // $MOTES_DEVICE picks one, which must then exist.
@@ -28,8 +37,13 @@ func Devices(t testing.TB) []string {
 }
 
 // Queue returns a queue on the named device, which is closed when the test ends.
+// The name "emulated" gives an emulated GPU.
 func Queue(t testing.TB, name string) *device.Queue {
 	t.Helper()
+	if name == "emulated" {
+		defer cuda.Replace(&cudatest.Fake{Emulate: true})()
+		name = "cuda"
+	}
 	d, err := device.Open(name)
 	if err != nil {
 		t.Fatal(err)

@@ -1,0 +1,54 @@
+package cudatest
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/ebitengine/purego"
+
+	"github.com/motes/motes/internal/cuda"
+)
+
+//go:embed emulator.cuh
+var emulator string
+
+// emulate compiles a kernel's generated CUDA with g++, and returns a way to launch it.
+// The result is kept in the checkout's .cache folder.
+func emulate(name string, ptx []byte) (func(*cuda.Launch), error) {
+	_, file, _, _ := runtime.Caller(0)
+	root := filepath.Join(file, "..", "..", "..", "..")
+	path := filepath.Join(root, ".cache", "emulated", fmt.Sprintf("%s-%.8x.so", name, sha256.Sum256(append([]byte(emulator), ptx...))))
+	if _, err := os.Stat(path); err != nil {
+		if err := compile(root, name, path); err != nil {
+			return nil, err
+		}
+	}
+	library, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
+	if err != nil {
+		return nil, err
+	}
+	var run func(grid *[3]int, threads, sharedBytes int, cooperative bool, args, launch []byte)
+	purego.RegisterLibFunc(&run, library, "emulate")
+	return func(l *cuda.Launch) { run(&l.Grid, l.Threads, l.SharedBytes, l.Cooperative, l.Params[0], l.Params[1]) }, nil
+}
+
+func compile(root, name, path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return err
+	}
+	partial := fmt.Sprintf("%s.%d", path, os.Getpid())
+	compiler := exec.Command("g++", "-std=c++20", "-O1", "-w", "-fno-strict-aliasing", "-fvisibility=hidden", "-shared", "-fPIC",
+		"-Ikernels", "-Ikernels/cuda", "-Ikernels/cuda/cu", "-Iinternal", "-Iinternal/kerneltest/cu",
+		"-DKERNEL="+name, fmt.Sprintf("-DSOURCE=%q", name+".cu"), "-o", partial, "-xc++", "-")
+	compiler.Dir, compiler.Stdin = root, strings.NewReader(emulator)
+	if output, err := compiler.CombinedOutput(); err != nil {
+		return fmt.Errorf("emulating %s needs g++ with C++20: %w\n%s", name, err, output)
+	}
+	return os.Rename(partial, path)
+}

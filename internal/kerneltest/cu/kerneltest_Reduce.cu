@@ -1,0 +1,90 @@
+// Code generated from github.com/motes/motes/internal/kerneltest.Reduce by gencuda. DO NOT EDIT.
+
+#include "team.cuh"
+
+namespace motes {
+
+namespace kerneltest {
+
+struct Totals {
+  double Sum;
+  double Max;
+  int64 Count;
+  int64 Added;
+  int32 MaxInt32;
+  int64 Rounds;
+  bool operator==(const Totals&) const = default;
+};
+static_assert(sizeof(Totals) == 48 &&
+FIELD_AT(8, Max, Totals) &&
+FIELD_AT(16, Count, Totals) &&
+FIELD_AT(24, Added, Totals) &&
+FIELD_AT(32, MaxInt32, Totals) &&
+FIELD_AT(40, Rounds, Totals));
+
+struct ReduceArgs {
+  Slice<double> X;
+  int64 Items;
+  Slice<kerneltest::Totals> Out;
+};
+static_assert(sizeof(ReduceArgs) == 56 &&
+FIELD_AT(24, Items, ReduceArgs) &&
+FIELD_AT(32, Out, ReduceArgs));
+
+DEVICE void Reduce(Team* t, kerneltest::ReduceArgs* a);
+
+}  // namespace kerneltest
+
+}  // namespace motes
+
+
+namespace motes {
+
+namespace kerneltest {
+
+// kerneltest.go
+DEVICE void Reduce(Team* t, kerneltest::ReduceArgs* a) {
+  Slice<double> x = a->X.slice(t->Job() * a->Items).slice(0, a->Items);
+  kerneltest::Totals* out = &a->Out[t->Job()];
+  kerneltest::Totals own = {};
+  auto _1 = x.len;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    auto& _3 = own.Sum;
+    auto& _4 = own.Max;
+    auto& _5 = own.MaxInt32;
+    auto _6 = own.Sum + x[i];
+    auto _7 = go::max(own.Max, x[i]);
+    auto _8 = go::max(own.MaxInt32, int32(i));
+    _3 = _6;
+    _4 = _7;
+    _5 = _8;
+    own.Count += i;
+  }
+  t->Add(&out->Added, own.Count);
+  kerneltest::Totals all = [&] {
+    auto&& _9 = t->Sum(own.Sum);
+    auto&& _10 = t->Max(own.Max);
+    auto&& _11 = t->Count(own.Count);
+    auto&& _12 = t->MaxInt32(own.MaxInt32);
+    return kerneltest::Totals{.Sum = _9, .Max = _10, .Count = _11, .MaxInt32 = _12};
+  }();
+  for (; t->Max(own.Max) >= 1.0; own.Max /= 2.0) {
+    ++all.Rounds;
+  }
+  if (t->Leader()) {
+    all.Added = out->Added;
+    *out = all;
+  }
+}
+
+}  // namespace kerneltest
+
+extern "C" __global__ void __launch_bounds__(256)
+kerneltest_Reduce(const __grid_constant__ kerneltest::ReduceArgs args, const Launch launch) {
+  for (Team t(launch); t.working(); t.next()) {
+    kerneltest::Reduce(&t, const_cast<kerneltest::ReduceArgs*>(&args));
+  }
+}
+
+}  // namespace motes
