@@ -39,7 +39,7 @@ type task struct {
 // position orders the processes within a step.
 func position(p Process) int {
 	if n, ok := unwrap(p).Process.(Nucleation); ok && n.BeforeCondensation {
-		return 2*int(StageSaturation) - 1
+		return 2*int(StageCondensation) - 1
 	}
 	return 2 * int(p.Stage())
 }

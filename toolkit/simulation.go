@@ -158,6 +158,12 @@ func (s *Simulation) Time() float64 { return inSeconds(int(s.now.Load())) }
 // Status returns the stage of the simulation's life.
 func (s *Simulation) Status() Status { return s.guard.State() }
 
+// Memory returns the bytes that the simulation holds on its device.
+func (s *Simulation) Memory() int64 { return s.engine.q.Allocated() }
+
+// Stopped reports whether a notebook's Stop, or Ctrl-C, has cut a run short in this cell or program.
+func Stopped() bool { return lifecycle.Stopped() }
+
 // Step queues n steps and returns without waiting for them. A fault among them shows at the next [Simulation.Sync].
 func (s *Simulation) Step(n int) error {
 	return s.guard.Write(func() error {

@@ -2,8 +2,8 @@ package toolkit
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -48,7 +48,7 @@ func (s *Simulation) Table() arrow.Record {
 	if fault := s.guard.Fault(); fault != nil {
 		items = append(items, item{"fault", fault.Error()})
 	}
-	items = append(items, item{s.engine.q.Device().Name() + " memory", display.Bytes(s.engine.q.Allocated())})
+	items = append(items, item{s.engine.q.Device().Name() + " memory", display.Bytes(s.Memory())})
 	return table.FromRows(slices.Concat(items, progress(s.Time(), s.steps.Load()), s.engine.layout.shape(), s.config.summary()))
 }
 
@@ -64,17 +64,29 @@ func (c Config) summary() []item {
 		if seen[name]++; seen[name] > 1 {
 			name = fmt.Sprintf("%s %d", name, seen[name])
 		}
-		data, _ := json.Marshal(v.Process) // A simulation's settings have been through JSON already.
-		text := []rune(strings.NewReplacer(`"`, "", ":", " ", ",", ", ").Replace(strings.Trim(string(data), "{}")))
-		if len(text) > 120 {
-			text = append(text[:120], '…')
-		}
-		if len(v.values) > 0 {
-			text = append(text, []rune(" (varies by box)")...)
-		}
-		items = append(items, item{name, cmp.Or(string(text), "defaults")})
+		items = append(items, item{name, cmp.Or(v.describe(), "defaults")})
 	}
 	return items
+}
+
+// describe lists the parameters that are set.
+func (v perBox) describe() string {
+	var parts []string
+	for f, value := range reflect.ValueOf(v.Process).Fields() {
+		name, unit := table.Name(f), f.Tag.Get("unit")
+		switch byBox := v.values[name]; {
+		case len(byBox) > 0:
+			parts = append(parts, fmt.Sprintf("%s %.5g to %.5g %s by box", name, slices.Min(byBox), slices.Max(byBox), unit))
+		case value.IsZero() || name == "-":
+		case value.CanFloat():
+			parts = append(parts, fmt.Sprintf("%s %.5g %s", name, value.Float(), unit))
+		case value.Kind() == reflect.Slice || value.Kind() == reflect.Map:
+			parts = append(parts, fmt.Sprintf("%s (%d)", name, value.Len()))
+		default:
+			parts = append(parts, fmt.Sprint(name, " ", value))
+		}
+	}
+	return strings.NewReplacer("  ", " ", " ,", ",").Replace(strings.TrimSpace(strings.Join(parts, ", ")))
 }
 
 func (c *Checkpoint) items() []item {

@@ -17,8 +17,9 @@ type ramp[V Vector] struct{ gas, gasChange, saturated, saturatedChange V }
 
 // response is what the box needs to know of a particle's growth over a substep.
 type response[V Vector] struct {
-	gain V // m³: how its final mass depends on the gas
-	mean V // kg: its change of mass, averaged over the substep
+	gain  V // m³: how its final mass depends on the gas
+	swept V // m³: what gain would be if it stayed far from equilibrium
+	mean  V // kg: its change of mass, averaged over the substep
 }
 
 // stage holds the derivatives of an implicit stage's result, by species.
@@ -70,11 +71,14 @@ func (c *vapours[V]) grow(m *V, seconds float64, gas *ramp[V], r *response[V]) b
 		}
 		if excess <= 1 {
 			if total(&y) < molecule {
-				var nothing V
-				y, h = nothing, 1-done
+				h = 1 - done
+				for s := range len(y) {
+					y[s] *= float64(flag(!c.moves(s)))
+				}
 			}
 			for s := range len(y) { // The trapezoid rule, corrected by the stages' curvature.
 				bend := (y[s] - (*m)[s] - first[s]*(1/g)) * st.damping[s] * (1 / (12 * g * (1 - g)))
+				r.swept[s] += st.swept[s] * (1 / g)
 				r.mean[s] += h * (((*m)[s]+y[s])/2 - start[s] - bend)
 			}
 			*m, r.gain = y, gain

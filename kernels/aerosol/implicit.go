@@ -76,10 +76,11 @@ func condense[V Vector](t *team.Team, a *CondenseArgs) {
 
 // sweep holds sums over a box's particles of their response to a ramp.
 type sweep[V Vector] struct {
-	uptake    V // kg/m³
-	traffic   V // kg/m³, gains and losses alike
-	stiffness V // how uptake depends on the gas
-	bend      V // kg/m³, half the uptake less its mean over time
+	uptake  V // kg/m³
+	traffic V // kg/m³, gains and losses alike
+	sink    V // how uptake depends on the gas, through particles that are slow to respond
+	buffer  V // the same through those that keep up with it
+	bend    V // kg/m³, half the uptake less its mean over time
 }
 
 // attempt writes the masses after h seconds to trial, and replaces the guess
@@ -94,25 +95,25 @@ func (c *vapours[V]) attempt(t *team.Team, b *box, trial *Particles, h float64, 
 		}
 		converged, excess := true, 0.0
 		for s := range len(late) {
-			z := sums.stiffness[s]
+			z, buffer := sums.sink[s], sums.buffer[s]
 			if !c.moves(s) {
 				continue
 			}
 			share, lever := c.coupling(s)
-			drive := sums.traffic[s] / max(z, 1e-30)
+			drive := sums.traffic[s] / max(z+buffer, 1e-30)
 			slope := gas.gasChange[s] - share*gas.saturatedChange[s]
 			change := slope / max(1-2*late[s], 1e-12) // of the drive, over the substep
 
-			residual, fitted := (*uptake)[s]-sums.uptake[s], lateness(z*lever)
+			residual, fitted := (*uptake)[s]-sums.uptake[s], lateness(z*lever/(1+buffer*lever))
 			shift := (fitted - late[s]) * change
-			step := (residual - z*shift) / (1 + z*lever*(0.5+fitted))
+			step := (residual - z*shift) / (1 + lever*(z*(0.5+fitted)+buffer))
 			floor := newtonFloor * c.gas[s]
 			converged = converged && math.Abs(lever*(0.5+fitted)*step+shift) <= newtonTolerance*drive+floor &&
 				lever*math.Abs(residual-step) <= newtonTolerance*(drive+sums.traffic[s])+floor
 			(*uptake)[s], late[s] = min(c.gas[s], (*uptake)[s]-step), fitted
 
-			// Particles that responded linearly would bend by z slope/12. The rest is error.
-			if miss := lever * math.Abs(sums.bend[s]-z*slope/12) / (1 + z*lever); miss != 0 {
+			// Slow particles that responded linearly would bend by z slope/12. The rest is error.
+			if miss := lever * math.Abs(sums.bend[s]-z*slope/12) / (1 + (z+buffer)*lever); miss != 0 {
 				excess = max(excess, miss/(rampTolerance*drive+rampFloor*c.gas[s]))
 			}
 		}
@@ -181,14 +182,18 @@ func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64, ga
 			change := m[s] - start[s]
 			sums.uptake[s] += n * change
 			sums.traffic[s] += n * (math.Abs(change) + 1e-10*m[s]) // Rounding hides less.
-			sums.stiffness[s] += n * max(0, r.gain[s])
+			if r.gain[s] > 0 {
+				slow := min(1, r.gain[s]/r.swept[s])
+				sums.sink[s] += n * r.gain[s] * slow
+				sums.buffer[s] += n * r.gain[s] * (1 - slow)
+			}
 			sums.bend[s] += n * (change/2 - r.mean[s])
 		}
 	}
 	for s := range len(sums.uptake) {
 		if c.moves(s) {
 			sums.uptake[s], sums.traffic[s] = t.Sum(sums.uptake[s]), t.Sum(sums.traffic[s])
-			sums.stiffness[s], sums.bend[s] = t.Sum(sums.stiffness[s]), t.Sum(sums.bend[s])
+			sums.sink[s], sums.buffer[s], sums.bend[s] = t.Sum(sums.sink[s]), t.Sum(sums.buffer[s]), t.Sum(sums.bend[s])
 		} else {
 			sums.uptake[s] = 0
 		}

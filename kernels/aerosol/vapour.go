@@ -191,10 +191,11 @@ func (c *vapours[V]) settle(t *team.Team, b *box, from, to *Particles, uptake *V
 		return
 	}
 	temperature, pressure, expansion := c.after(uptake, h)
+	thinning := c.volume / (c.volume * expansion) // Of the volumes as rounded, so that no error builds up.
 	c.air, c.volume = formulas.NewAir(temperature, pressure), c.volume*expansion
-	b.scale(t, 1/expansion)
+	b.scale(t, thinning)
 	for s := range len(c.gas) {
-		c.gas[s] /= expansion
+		c.gas[s] *= thinning
 	}
 	c.refresh()
 }

@@ -1,0 +1,89 @@
+package toolkit_test
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"testing"
+
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/janpfeifer/must"
+
+	"github.com/motes/motes/internal/checkpoint"
+	"github.com/motes/motes/internal/testkit"
+	"github.com/motes/motes/tables"
+	"github.com/motes/motes/toolkit"
+)
+
+func resume(t *testing.T, dev *toolkit.Device, name string, seconds float64, all ...toolkit.Setting) *toolkit.Checkpoint {
+	t.Helper()
+	sim := must.M1(dev.Resume(must.M1(toolkit.Load(name)), all...))
+	defer func() { must.M(sim.Close()) }()
+	must.M(sim.Run(ctx, seconds))
+	return must.M1(sim.Download())
+}
+
+func TestResumedRunEqualsUnbroken(t *testing.T) {
+	t.Setenv("MOTES_CHECKPOINTS", t.TempDir())
+	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
+		state, all := plume(toolkit.Boxes(3)), append(everything(), toolkit.PerBox(toolkit.Shear{}, "dissipation", 0, 1, 10))
+		sim := upload(t, dev, state, all...)
+		must.M(errors.Join(sim.Run(ctx, 200), sim.Save("half")))
+		unbroken, resumed := run(t, dev, state, 450, all...), resume(t, dev, "half", 250)
+		if !resumed.Equal(unbroken.State) || slices.Contains(must.M1(tables.Strings(resumed.Compare(unbroken), "same")), "false") {
+			t.Error("the resumed state differs")
+		}
+		for i, read := range []func(*toolkit.Results) (tables.Table, error){
+			(*toolkit.Results).Totals, (*toolkit.Results).Budget, (*toolkit.Results).Distribution, (*toolkit.Results).CCN,
+		} {
+			if !array.RecordEqual(must.M1(read(resumed.Results)), must.M1(read(unbroken.Results))) {
+				t.Errorf("history %d differs", i)
+			}
+		}
+		agree(t, "continued on the CPU", resume(t, open(t, "cpu"), "half", 250).State, unbroken.State, 1e-9)
+
+		branch := resume(t, dev, "half", 100, toolkit.Dilution{Rate: 0.01})
+		conserved(t, branch.Results, 1e-12)
+		totals := must.M1(branch.Totals())
+		testkit.Near(t, "a branch with dilution alone", meanAt(totals, "number_m3", 300)/meanAt(totals, "number_m3", 200), 0.36787944117144233, 1e-12)
+	})
+}
+
+// The fixture is 200 s of plume(Boxes(3), Slots(24)) under everything(), as format version 1 stored it.
+// Every later Motes must open it: never write it again.
+func TestVersionOneOpens(t *testing.T) {
+	t.Setenv("MOTES_CHECKPOINTS", "testdata")
+	old := must.M1(toolkit.Load("version-1"))
+	totals := must.M1(old.Totals())
+	if old.Time() != 200 || len(old.Config.Processes) != 10 || old.Config.Seed != 7 || old.Particles().NumRows() != 72 || totals.NumRows() != 9 {
+		t.Errorf("it opened as %v", old.Table())
+	}
+	testkit.Near(t, "number at the start", meanAt(totals, "number_m3", 0), 3.5e10, 1e-11)
+	testkit.Near(t, "number at the end", sum(column(old.Particles(), "number_m3"))/3, meanAt(totals, "number_m3", 200), 1e-12)
+	conserved(t, resume(t, open(t, "cpu"), "version-1", 100).Results, 1e-12)
+}
+
+func TestCheckpointWithBadContentIsRefused(t *testing.T) {
+	t.Setenv("MOTES_CHECKPOINTS", t.TempDir())
+	must.M(upload(t, open(t, "cpu"), urban(toolkit.Slots(2)), toolkit.Brownian{}).Save("good"))
+	if _, err := toolkit.Load("god"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("error = %v, want ErrNotExist", err)
+	}
+	for word, spoil := range map[string]func(*checkpoint.File){
+		"number_m3 = -1": func(f *checkpoint.File) {
+			f.Tables["particles"] = must.M1(tables.With(f.Tables["particles"], tables.Col("number_m3", []float64{1, -1})))
+		},
+		"clock": func(f *checkpoint.File) { delete(f.Tables, "clock") },
+		"2 rows": func(f *checkpoint.File) {
+			f.Tables["ledger"] = must.M1(tables.Stack(f.Tables["ledger"], f.Tables["ledger"]))
+		},
+		"history":  func(f *checkpoint.File) { f.Histories["totals"] = f.Histories["ccn"] },
+		"brownian": func(f *checkpoint.File) { f.Config = []byte(`{"processes":[{"type":"brown"}]}`) },
+		"flow":     func(f *checkpoint.File) { f.Kind = "flow" },
+	} {
+		f := must.M1(checkpoint.Load("good"))
+		spoil(f)
+		must.M(checkpoint.Save("bad", f))
+		refused(t, second(toolkit.Load("bad")), word)
+	}
+}
