@@ -77,7 +77,7 @@ var (
 	explicit  = toolkit.Condensation{Integrator: "explicit"}
 	walls     = toolkit.WallLoss{Length: 0.739, Width: 0.739, Height: 1.663, EddyCoefficient: 0.5}
 	flush     = toolkit.Dilution{Rate: 2e-5}
-	nucleate  = toolkit.Nucleation{Precursor: "s0", Activation: 1e-7}
+	nucleate  = toolkit.Nucleation{Precursor: "s0", Activation: 1e-7, Molecules: map[string]float64{"s0": 1000}}
 	brownian  = []toolkit.Setting{toolkit.Brownian{}, minute}
 	wholeStep = []toolkit.Setting{explicit, toolkit.Brownian{}, flush, walls, nucleate, second}
 )

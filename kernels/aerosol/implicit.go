@@ -87,7 +87,7 @@ type sweep[V Vector] struct {
 // in uptake [kg/m³] by what they took. It returns the error over its tolerance.
 func (c *vapours[V]) attempt(t *team.Team, b *box, trial *Particles, h float64, uptake *V) float64 {
 	var late V // How far the ramp's mean lies from its middle towards its end, 0 to ½.
-	for range 8 {
+	for range 10 {
 		gas := c.ramp(uptake, &late, h)
 		sums, ok := c.sweep(t, b, trial, h, &gas)
 		if !ok {

@@ -1,0 +1,259 @@
+// Code generated from github.com/motes/motes/kernels/aerosol.CarryGas by gencuda. DO NOT EDIT.
+
+#include "team.cuh"
+
+namespace motes {
+
+namespace aerosol {
+
+struct Particles {
+  Slice<double> Number;
+  Slice<double> Charge;
+  Slice<double> Mass;
+  int64 Stride;
+};
+static_assert(sizeof(Particles) == 80 &&
+FIELD_AT(24, Charge, Particles) &&
+FIELD_AT(48, Mass, Particles) &&
+FIELD_AT(72, Stride, Particles));
+
+struct Species {
+  double Volume;
+  double MolarMass;
+  double Moles;
+  double Solute;
+  double Tension;
+  double Diffusivity;
+  double Accommodation;
+  double LatentHeat;
+  double VapourPressure;
+  int64 Phase;
+  bool operator==(const Species&) const = default;
+};
+static_assert(sizeof(Species) == 80 &&
+FIELD_AT(8, MolarMass, Species) &&
+FIELD_AT(16, Moles, Species) &&
+FIELD_AT(24, Solute, Species) &&
+FIELD_AT(32, Tension, Species) &&
+FIELD_AT(40, Diffusivity, Species) &&
+FIELD_AT(48, Accommodation, Species) &&
+FIELD_AT(56, LatentHeat, Species) &&
+FIELD_AT(64, VapourPressure, Species) &&
+FIELD_AT(72, Phase, Species));
+
+}  // namespace aerosol
+
+namespace formulas {
+
+struct Shape {
+  double Dimension;
+  double PrimaryRadius;
+  double Filling;
+  bool operator==(const Shape&) const = default;
+};
+static_assert(sizeof(Shape) == 24 &&
+FIELD_AT(8, PrimaryRadius, Shape) &&
+FIELD_AT(16, Filling, Shape));
+
+}  // namespace formulas
+
+namespace aerosol {
+
+struct Fault {
+  int64 Cause;
+  int64 Box;
+  int64 Step;
+  double Value;
+  bool operator==(const Fault&) const = default;
+};
+static_assert(sizeof(Fault) == 32 &&
+FIELD_AT(8, Box, Fault) &&
+FIELD_AT(16, Step, Fault) &&
+FIELD_AT(24, Value, Fault));
+
+struct Box {
+  int64 ID;
+  int64 Stream;
+  double Temperature;
+  double Pressure;
+  double Volume;
+  formulas::Shape Shape;
+  Array<int64, 3> Draws;
+  int64 Collisions;
+  aerosol::Fault Fault;
+  bool operator==(const Box&) const = default;
+};
+static_assert(sizeof(Box) == 128 &&
+FIELD_AT(8, Stream, Box) &&
+FIELD_AT(16, Temperature, Box) &&
+FIELD_AT(24, Pressure, Box) &&
+FIELD_AT(32, Volume, Box) &&
+FIELD_AT(40, Shape, Box) &&
+FIELD_AT(64, Draws, Box) &&
+FIELD_AT(88, Collisions, Box) &&
+FIELD_AT(96, Fault, Box));
+
+struct Gas {
+  double Concentration;
+  double Baseline;
+  double Source;
+  double Sink;
+  double Received;
+  double Transfer;
+  bool Partitions;
+  bool operator==(const Gas&) const = default;
+};
+static_assert(sizeof(Gas) == 56 &&
+FIELD_AT(8, Baseline, Gas) &&
+FIELD_AT(16, Source, Gas) &&
+FIELD_AT(24, Sink, Gas) &&
+FIELD_AT(32, Received, Gas) &&
+FIELD_AT(40, Transfer, Gas) &&
+FIELD_AT(48, Partitions, Gas));
+
+struct Clock {
+  int64 Step;
+  int64 Nanoseconds;
+  bool operator==(const Clock&) const = default;
+};
+static_assert(sizeof(Clock) == 16 &&
+FIELD_AT(8, Nanoseconds, Clock));
+
+struct State {
+  aerosol::Particles Particles;
+  int64 Slots;
+  Slice<aerosol::Species> Species;
+  Slice<aerosol::Box> Boxes;
+  Slice<aerosol::Gas> Gas;
+  Slice<aerosol::Clock> Clock;
+  uint64 Seed;
+};
+static_assert(sizeof(State) == 192 &&
+FIELD_AT(80, Slots, State) &&
+FIELD_AT(88, Species, State) &&
+FIELD_AT(112, Boxes, State) &&
+FIELD_AT(136, Gas, State) &&
+FIELD_AT(160, Clock, State) &&
+FIELD_AT(184, Seed, State));
+
+struct Need {
+  int64 Floats;
+  int64 Ints;
+  bool operator==(const Need&) const = default;
+};
+static_assert(sizeof(Need) == 16 &&
+FIELD_AT(8, Ints, Need));
+
+struct Step {
+  aerosol::State State;
+  int64 Nanoseconds;
+  Slice<double> Floats;
+  Slice<int64> Ints;
+  aerosol::Need Need;
+};
+static_assert(sizeof(Step) == 264 &&
+FIELD_AT(192, Nanoseconds, Step) &&
+FIELD_AT(200, Floats, Step) &&
+FIELD_AT(224, Ints, Step) &&
+FIELD_AT(248, Need, Step));
+
+struct Span {
+  int64 First;
+  int64 End;
+  bool operator==(const Span&) const = default;
+};
+static_assert(sizeof(Span) == 16 &&
+FIELD_AT(8, End, Span));
+
+struct Junction {
+  aerosol::Span Links;
+  double Outflow;
+  double Escape;
+  bool operator==(const Junction&) const = default;
+};
+static_assert(sizeof(Junction) == 32 &&
+FIELD_AT(16, Outflow, Junction) &&
+FIELD_AT(24, Escape, Junction));
+
+struct Link {
+  int64 From;
+  double Rate;
+  bool operator==(const Link&) const = default;
+};
+static_assert(sizeof(Link) == 16 &&
+FIELD_AT(8, Rate, Link));
+
+struct Map {
+  Slice<aerosol::Junction> Junctions;
+  Slice<aerosol::Link> Links;
+};
+static_assert(sizeof(Map) == 48 &&
+FIELD_AT(24, Links, Map));
+
+struct CarryGasArgs {
+  aerosol::Step Step;
+  aerosol::Map Map;
+  Slice<double> Inflow;
+  Slice<aerosol::Gas> Before;
+};
+static_assert(sizeof(CarryGasArgs) == 360 &&
+FIELD_AT(264, Map, CarryGasArgs) &&
+FIELD_AT(312, Inflow, CarryGasArgs) &&
+FIELD_AT(336, Before, CarryGasArgs));
+
+DEVICE void CarryGas(Team* t, aerosol::CarryGasArgs* a);
+
+}  // namespace aerosol
+
+}  // namespace motes
+
+
+namespace motes {
+
+namespace aerosol {
+
+// transport.go
+DEVICE void CarryGas(Team* t, aerosol::CarryGasArgs* a) {
+  int64 species = a->Step.State.Species.len;
+  double seconds = double(a->Step.Nanoseconds) * 1e-09;
+  auto _1 = a->Step.State.Gas.len;
+  #pragma unroll 1
+  for (int64 k = t->rank(); k < _1; k += t->size()) {
+    int64 index = k / species;
+    int64 s = k % species;
+    aerosol::Junction j = a->Map.Junctions[index];
+    aerosol::Gas* g = &a->Step.State.Gas[k];
+    double volume = a->Step.State.Boxes[index].Volume;
+    double held = g->Concentration * volume;
+    double in = 0.0;
+    auto _3 = a->Map.Links.slice(j.Links.First, j.Links.End);
+    for (int64 _4 = 0; _4 < _3.len; _4++) {
+      aerosol::Link link = _3[_4];
+      in += link.Rate * seconds * (a->Before[link.From * species + s].Concentration * a->Step.State.Boxes[link.From].Volume);
+    }
+    double source = a->Inflow[k] * seconds * volume;
+    double sink = j.Escape * seconds * held;
+    double received = in - j.Outflow * seconds * held;
+    auto& _5 = g->Source;
+    auto& _6 = g->Sink;
+    auto& _7 = g->Received;
+    auto _8 = g->Source + source;
+    auto _9 = g->Sink + sink;
+    auto _10 = g->Received + received;
+    _5 = _8;
+    _6 = _9;
+    _7 = _10;
+    g->Concentration = go::max(0.0, g->Concentration + (received + source - sink) / volume);
+  }
+}
+
+}  // namespace aerosol
+
+extern "C" __global__ void __launch_bounds__(256)
+aerosol_CarryGas(const __grid_constant__ aerosol::CarryGasArgs args, const Launch launch) {
+  if (Team t(launch); t.working()) {
+    aerosol::CarryGas(&t, const_cast<aerosol::CarryGasArgs*>(&args));
+  }
+}
+
+}  // namespace motes

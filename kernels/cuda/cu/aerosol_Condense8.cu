@@ -1,0 +1,1442 @@
+// Code generated from github.com/motes/motes/kernels/aerosol.Condense8 by gencuda. DO NOT EDIT.
+
+#include "team.cuh"
+
+namespace motes {
+
+namespace aerosol {
+
+struct Particles {
+  Slice<double> Number;
+  Slice<double> Charge;
+  Slice<double> Mass;
+  int64 Stride;
+};
+static_assert(sizeof(Particles) == 80 &&
+FIELD_AT(24, Charge, Particles) &&
+FIELD_AT(48, Mass, Particles) &&
+FIELD_AT(72, Stride, Particles));
+
+struct Species {
+  double Volume;
+  double MolarMass;
+  double Moles;
+  double Solute;
+  double Tension;
+  double Diffusivity;
+  double Accommodation;
+  double LatentHeat;
+  double VapourPressure;
+  int64 Phase;
+  bool operator==(const Species&) const = default;
+};
+static_assert(sizeof(Species) == 80 &&
+FIELD_AT(8, MolarMass, Species) &&
+FIELD_AT(16, Moles, Species) &&
+FIELD_AT(24, Solute, Species) &&
+FIELD_AT(32, Tension, Species) &&
+FIELD_AT(40, Diffusivity, Species) &&
+FIELD_AT(48, Accommodation, Species) &&
+FIELD_AT(56, LatentHeat, Species) &&
+FIELD_AT(64, VapourPressure, Species) &&
+FIELD_AT(72, Phase, Species));
+
+}  // namespace aerosol
+
+namespace formulas {
+
+struct Shape {
+  double Dimension;
+  double PrimaryRadius;
+  double Filling;
+  bool operator==(const Shape&) const = default;
+};
+static_assert(sizeof(Shape) == 24 &&
+FIELD_AT(8, PrimaryRadius, Shape) &&
+FIELD_AT(16, Filling, Shape));
+
+}  // namespace formulas
+
+namespace aerosol {
+
+struct Fault {
+  int64 Cause;
+  int64 Box;
+  int64 Step;
+  double Value;
+  bool operator==(const Fault&) const = default;
+};
+static_assert(sizeof(Fault) == 32 &&
+FIELD_AT(8, Box, Fault) &&
+FIELD_AT(16, Step, Fault) &&
+FIELD_AT(24, Value, Fault));
+
+struct Box {
+  int64 ID;
+  int64 Stream;
+  double Temperature;
+  double Pressure;
+  double Volume;
+  formulas::Shape Shape;
+  Array<int64, 3> Draws;
+  int64 Collisions;
+  aerosol::Fault Fault;
+  bool operator==(const Box&) const = default;
+};
+static_assert(sizeof(Box) == 128 &&
+FIELD_AT(8, Stream, Box) &&
+FIELD_AT(16, Temperature, Box) &&
+FIELD_AT(24, Pressure, Box) &&
+FIELD_AT(32, Volume, Box) &&
+FIELD_AT(40, Shape, Box) &&
+FIELD_AT(64, Draws, Box) &&
+FIELD_AT(88, Collisions, Box) &&
+FIELD_AT(96, Fault, Box));
+
+struct Gas {
+  double Concentration;
+  double Baseline;
+  double Source;
+  double Sink;
+  double Received;
+  double Transfer;
+  bool Partitions;
+  bool operator==(const Gas&) const = default;
+};
+static_assert(sizeof(Gas) == 56 &&
+FIELD_AT(8, Baseline, Gas) &&
+FIELD_AT(16, Source, Gas) &&
+FIELD_AT(24, Sink, Gas) &&
+FIELD_AT(32, Received, Gas) &&
+FIELD_AT(40, Transfer, Gas) &&
+FIELD_AT(48, Partitions, Gas));
+
+struct Clock {
+  int64 Step;
+  int64 Nanoseconds;
+  bool operator==(const Clock&) const = default;
+};
+static_assert(sizeof(Clock) == 16 &&
+FIELD_AT(8, Nanoseconds, Clock));
+
+struct State {
+  aerosol::Particles Particles;
+  int64 Slots;
+  Slice<aerosol::Species> Species;
+  Slice<aerosol::Box> Boxes;
+  Slice<aerosol::Gas> Gas;
+  Slice<aerosol::Clock> Clock;
+  uint64 Seed;
+};
+static_assert(sizeof(State) == 192 &&
+FIELD_AT(80, Slots, State) &&
+FIELD_AT(88, Species, State) &&
+FIELD_AT(112, Boxes, State) &&
+FIELD_AT(136, Gas, State) &&
+FIELD_AT(160, Clock, State) &&
+FIELD_AT(184, Seed, State));
+
+struct Need {
+  int64 Floats;
+  int64 Ints;
+  bool operator==(const Need&) const = default;
+};
+static_assert(sizeof(Need) == 16 &&
+FIELD_AT(8, Ints, Need));
+
+struct Step {
+  aerosol::State State;
+  int64 Nanoseconds;
+  Slice<double> Floats;
+  Slice<int64> Ints;
+  aerosol::Need Need;
+};
+static_assert(sizeof(Step) == 264 &&
+FIELD_AT(192, Nanoseconds, Step) &&
+FIELD_AT(200, Floats, Step) &&
+FIELD_AT(224, Ints, Step) &&
+FIELD_AT(248, Need, Step));
+
+struct Condensation {
+  int64 Activity;
+  bool MixedTension;
+  bool Kelvin;
+  bool Latent;
+  bool Heating;
+  double Updraft;
+  double Accommodation;
+  bool operator==(const Condensation&) const = default;
+};
+static_assert(sizeof(Condensation) == 32 &&
+FIELD_AT(8, MixedTension, Condensation) &&
+FIELD_AT(9, Kelvin, Condensation) &&
+FIELD_AT(10, Latent, Condensation) &&
+FIELD_AT(11, Heating, Condensation) &&
+FIELD_AT(16, Updraft, Condensation) &&
+FIELD_AT(24, Accommodation, Condensation));
+
+struct CondenseArgs {
+  aerosol::Step Step;
+  Slice<aerosol::Condensation> Options;
+};
+static_assert(sizeof(CondenseArgs) == 288 &&
+FIELD_AT(264, Options, CondenseArgs));
+
+template <class V> DEVICE void condense(Team* t, aerosol::CondenseArgs* a);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+struct Air {
+  double Temperature;
+  double Pressure;
+  double Density;
+  double Viscosity;
+  double MeanFreePath;
+  bool operator==(const Air&) const = default;
+};
+static_assert(sizeof(Air) == 40 &&
+FIELD_AT(8, Pressure, Air) &&
+FIELD_AT(16, Density, Air) &&
+FIELD_AT(24, Viscosity, Air) &&
+FIELD_AT(32, MeanFreePath, Air));
+
+}  // namespace formulas
+
+namespace aerosol {
+
+struct box {
+  aerosol::Particles Particles;
+  aerosol::Box* meta;
+  Slice<aerosol::Species> species;
+  Slice<aerosol::Gas> gas;
+  formulas::Air air;
+  double volume;
+  double seconds;
+};
+static_assert(sizeof(box) == 192 &&
+FIELD_AT(80, meta, box) &&
+FIELD_AT(88, species, box) &&
+FIELD_AT(112, gas, box) &&
+FIELD_AT(136, air, box) &&
+FIELD_AT(176, volume, box) &&
+FIELD_AT(184, seconds, box));
+
+DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int64 n);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double Viscosity(double temperature);
+
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
+DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass);
+
+DEVICE formulas::Air NewAir(double temperature, double pressure);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index);
+
+template <class V> struct vapours;
+
+template <> struct vapours<Array<double, 8>> {
+  aerosol::Condensation Condensation;
+  Slice<aerosol::Species> species;
+  uint32 moving;
+  formulas::Air air;
+  double volume;
+  double heatPath;
+  Array<double, 8> gas;
+  Array<double, 8> saturated;
+  Array<double, 8> kelvin;
+  Array<double, 8> path;
+  Array<double, 8> latent;
+  Array<double, 8> taken;
+};
+static_assert(sizeof(vapours<Array<double, 8>>) == 504 &&
+FIELD_AT(32, species, vapours<Array<double, 8>>) &&
+FIELD_AT(56, moving, vapours<Array<double, 8>>) &&
+FIELD_AT(64, air, vapours<Array<double, 8>>) &&
+FIELD_AT(104, volume, vapours<Array<double, 8>>) &&
+FIELD_AT(112, heatPath, vapours<Array<double, 8>>) &&
+FIELD_AT(120, gas, vapours<Array<double, 8>>) &&
+FIELD_AT(184, saturated, vapours<Array<double, 8>>) &&
+FIELD_AT(248, kelvin, vapours<Array<double, 8>>) &&
+FIELD_AT(312, path, vapours<Array<double, 8>>) &&
+FIELD_AT(376, latent, vapours<Array<double, 8>>) &&
+FIELD_AT(440, taken, vapours<Array<double, 8>>));
+
+template <class V> DEVICE aerosol::vapours<V> newVapours(aerosol::box* b, aerosol::Condensation options);
+
+DEVICE int32 flag(bool b);
+
+template <class V> DEVICE void vapours_refresh(aerosol::vapours<V>* c);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double ThermalSpeed(double mass, double temperature);
+
+DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature);
+
+DEVICE double ThermalConductivity(double temperature);
+
+DEVICE double HeatFreePath(formulas::Air air);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+template <class V> DEVICE bool vapours_moves(aerosol::vapours<V>* c, int64 s);
+
+template <> DEVICE bool vapours_moves<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, int64 s);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double WaterVapourPressure(double temperature);
+
+DEVICE double IceVapourPressure(double temperature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+DEVICE double Species_Saturation(aerosol::Species* s, double temperature);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature);
+
+DEVICE double LatentResistance(double latentHeat, double diffusivity, double molarMass, double temperature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+template <> DEVICE void vapours_refresh<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c);
+
+template <> DEVICE aerosol::vapours<Array<double, 8>> newVapours<Array<double, 8>>(aerosol::box* b, aerosol::Condensation options);
+
+DEVICE int64 own(Team* t, int64 n);
+
+DEVICE Slice<double> Step_floats(aerosol::Step* a, Team* t);
+
+template <class V> DEVICE bool vapours_airInRange(aerosol::vapours<V>* c);
+
+template <> DEVICE bool vapours_airInRange<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c);
+
+DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, double value);
+
+template <class V> DEVICE double vapours_attempt(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, V* uptake);
+
+template <class V> struct ramp;
+
+template <> struct ramp<Array<double, 8>> {
+  Array<double, 8> gas;
+  Array<double, 8> gasChange;
+  Array<double, 8> saturated;
+  Array<double, 8> saturatedChange;
+  bool operator==(const ramp<Array<double, 8>>&) const = default;
+};
+static_assert(sizeof(ramp<Array<double, 8>>) == 256 &&
+FIELD_AT(64, gasChange, ramp<Array<double, 8>>) &&
+FIELD_AT(128, saturated, ramp<Array<double, 8>>) &&
+FIELD_AT(192, saturatedChange, ramp<Array<double, 8>>));
+
+template <class V> DEVICE aerosol::ramp<V> vapours_ramp(aerosol::vapours<V>* c, V* uptake, V* late, double h);
+
+template <class V> DEVICE bool vapours_thermal(aerosol::vapours<V>* c);
+
+template <> DEVICE bool vapours_thermal<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c);
+
+}  // namespace aerosol
+
+template <class T0, class T1, class T2> struct Results_3 { T0 r0; T1 r1; T2 r2; };
+
+namespace aerosol {
+
+template <class V> DEVICE Results_3<double, double, double> vapours_after(aerosol::vapours<V>* c, V* uptake, double h);
+
+template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* uptake, double h);
+
+template <> DEVICE aerosol::ramp<Array<double, 8>> vapours_ramp<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* uptake, Array<double, 8>* late, double h);
+
+template <class V> struct sweep;
+
+template <> struct sweep<Array<double, 8>> {
+  Array<double, 8> uptake;
+  Array<double, 8> traffic;
+  Array<double, 8> sink;
+  Array<double, 8> buffer;
+  Array<double, 8> bend;
+  bool operator==(const sweep<Array<double, 8>>&) const = default;
+};
+static_assert(sizeof(sweep<Array<double, 8>>) == 320 &&
+FIELD_AT(64, traffic, sweep<Array<double, 8>>) &&
+FIELD_AT(128, sink, sweep<Array<double, 8>>) &&
+FIELD_AT(192, buffer, sweep<Array<double, 8>>) &&
+FIELD_AT(256, bend, sweep<Array<double, 8>>));
+
+}  // namespace aerosol
+
+template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
+
+namespace aerosol {
+
+template <class V> DEVICE Results_2<aerosol::sweep<V>, bool> vapours_sweep(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, aerosol::ramp<V>* gas);
+
+template <class V> DEVICE V load(aerosol::Particles* p, int64 i, int64 species);
+
+template <> DEVICE Array<double, 8> load<Array<double, 8>>(aerosol::Particles* p, int64 i, int64 species);
+
+template <class V> struct response;
+
+template <> struct response<Array<double, 8>> {
+  Array<double, 8> gain;
+  Array<double, 8> swept;
+  Array<double, 8> mean;
+  bool operator==(const response<Array<double, 8>>&) const = default;
+};
+static_assert(sizeof(response<Array<double, 8>>) == 192 &&
+FIELD_AT(64, swept, response<Array<double, 8>>) &&
+FIELD_AT(128, mean, response<Array<double, 8>>));
+
+template <class V> DEVICE bool vapours_grow(aerosol::vapours<V>* c, V* m, double seconds, aerosol::ramp<V>* gas, aerosol::response<V>* r);
+
+template <class V> DEVICE double total(V* m);
+
+template <> DEVICE double total<Array<double, 8>>(Array<double, 8>* m);
+
+template <class V> struct stage;
+
+template <> struct stage<Array<double, 8>> {
+  Array<double, 8> damping;
+  Array<double, 8> swept;
+  bool operator==(const stage<Array<double, 8>>&) const = default;
+};
+static_assert(sizeof(stage<Array<double, 8>>) == 128 &&
+FIELD_AT(64, swept, stage<Array<double, 8>>));
+
+template <class V> DEVICE bool vapours_relax(aerosol::vapours<V>* c, V* m, V* base, double h, double at, double floor, aerosol::ramp<V>* gas, aerosol::stage<V>* st);
+
+struct droplet {
+  double volume;
+  double moles;
+  double solute;
+  double tension;
+  double radius;
+  double inverse;
+  double cooling;
+  bool operator==(const droplet&) const = default;
+};
+static_assert(sizeof(droplet) == 56 &&
+FIELD_AT(8, moles, droplet) &&
+FIELD_AT(16, solute, droplet) &&
+FIELD_AT(24, tension, droplet) &&
+FIELD_AT(32, radius, droplet) &&
+FIELD_AT(40, inverse, droplet) &&
+FIELD_AT(48, cooling, droplet));
+
+template <class V> DEVICE aerosol::droplet vapours_describe(aerosol::vapours<V>* c, V* m);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double InverseRadius(double volume);
+
+DEVICE double TransitionFactor(double knudsen, double accommodation);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+template <> DEVICE aerosol::droplet vapours_describe<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m);
+
+struct exchange {
+  double conductance;
+  double pure;
+  double rest;
+  double activity;
+  double curvature;
+  bool operator==(const exchange&) const = default;
+};
+static_assert(sizeof(exchange) == 40 &&
+FIELD_AT(8, pure, exchange) &&
+FIELD_AT(16, rest, exchange) &&
+FIELD_AT(24, activity, exchange) &&
+FIELD_AT(32, curvature, exchange));
+
+template <class V> DEVICE aerosol::exchange vapours_exchange(aerosol::vapours<V>* c, aerosol::droplet* d, int64 s, double m, double saturated);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double TransferCoefficient(double radius, double diffusivity, double transition);
+
+DEVICE double KelvinFactor(double curvature);
+
+DEVICE double Activity(double own, double rest);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+template <> DEVICE aerosol::exchange vapours_exchange<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, aerosol::droplet* d, int64 s, double m, double saturated);
+
+DEVICE Results_2<double, double> dissolved(double supply, double loss, double rest);
+
+template <> DEVICE bool vapours_relax<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m, Array<double, 8>* base, double h, double at, double floor, aerosol::ramp<Array<double, 8>>* gas, aerosol::stage<Array<double, 8>>* st);
+
+DEVICE double resize(double excess);
+
+template <> DEVICE bool vapours_grow<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m, double seconds, aerosol::ramp<Array<double, 8>>* gas, aerosol::response<Array<double, 8>>* r);
+
+template <class V> DEVICE void store(aerosol::Particles* p, int64 i, int64 species, V* m);
+
+template <> DEVICE void store<Array<double, 8>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 8>* m);
+
+template <> DEVICE Results_2<aerosol::sweep<Array<double, 8>>, bool> vapours_sweep<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, aerosol::ramp<Array<double, 8>>* gas);
+
+template <class V> DEVICE Results_2<double, double> vapours_coupling(aerosol::vapours<V>* c, int64 s);
+
+template <> DEVICE Results_2<double, double> vapours_coupling<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, int64 s);
+
+DEVICE double lateness(double z);
+
+template <> DEVICE double vapours_attempt<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, Array<double, 8>* uptake);
+
+template <class V> DEVICE void vapours_settle(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, V* uptake, double h);
+
+DEVICE double ration(Team* t, Slice<double> number, Slice<double> from, Slice<double> to, double gas);
+
+DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species);
+
+DEVICE void box_scale(aerosol::box* b, Team* t, double factor);
+
+template <> DEVICE void vapours_settle<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, Array<double, 8>* uptake, double h);
+
+template <class V> DEVICE void vapours_finish(aerosol::vapours<V>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied);
+
+DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species);
+
+template <> DEVICE void vapours_finish<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied);
+
+template <> DEVICE void condense<Array<double, 8>>(Team* t, aerosol::CondenseArgs* a);
+
+DEVICE void Condense8(Team* t, aerosol::CondenseArgs* a);
+
+}  // namespace aerosol
+
+}  // namespace motes
+
+
+namespace motes {
+
+namespace aerosol {
+
+// state.go
+DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int64 n) {
+  return aerosol::Particles{.Number = p->Number.slice(first, first + n), .Charge = p->Charge.slice(first, first + n), .Mass = p->Mass.slice(first), .Stride = p->Stride};
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// air.go
+DEVICE double Viscosity(double temperature) {
+  double x = temperature * 0.003660992128866923;
+  return 0.006581718 * x * ::sqrt(x) / (temperature + 110.4);
+}
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
+// air.go
+DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass) {
+  return viscosity / pressure * ::sqrt(13.06032733986859 / molarMass * temperature);
+}
+
+// air.go
+DEVICE formulas::Air NewAir(double temperature, double pressure) {
+  double viscosity = formulas::Viscosity(temperature);
+  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Density = formulas::MassConcentration(pressure, 0.0289644, temperature), .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// state.go
+DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index) {
+  int64 n = a->State.Species.len;
+  aerosol::Box* meta = &a->State.Boxes[index];
+  return aerosol::box{.Particles = aerosol::Particles_part(&a->State.Particles, index * a->State.Slots, a->State.Slots), .meta = meta, .species = a->State.Species, .gas = a->State.Gas.slice(index * n, (index + 1LL) * n), .air = formulas::NewAir(meta->Temperature, meta->Pressure), .volume = meta->Volume, .seconds = double(a->Nanoseconds) * 1e-09};
+}
+
+// state.go
+DEVICE int32 flag(bool b) {
+  if (b) {
+    return 1;
+  }
+  return 0;
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// air.go
+DEVICE double ThermalSpeed(double mass, double temperature) {
+  return ::sqrt(3.515793808398115e-23 * temperature / mass);
+}
+
+// vapour.go
+DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature) {
+  return 3.0 * diffusivity / formulas::ThermalSpeed(molarMass / 6.02214076e+23, temperature);
+}
+
+// air.go
+DEVICE double ThermalConductivity(double temperature) {
+  return 0.001 * (4.39 + 0.071 * temperature);
+}
+
+// vapour.go
+DEVICE double HeatFreePath(formulas::Air air) {
+  return formulas::VapourFreePath(formulas::ThermalConductivity(air.Temperature) / (air.Density * 1005.0), 0.0289644, air.Temperature);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// vapour.go
+template <> DEVICE bool vapours_moves<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, int64 s) {
+  return ((go::shr(c->moving, uint32(s))) & 1U) != 0U;
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// vapour.go
+DEVICE double WaterVapourPressure(double temperature) {
+  double t = temperature - 273.15;
+  return 611.21 * ::exp((18.678 - t / 234.5) * t / (257.14 + t));
+}
+
+// vapour.go
+DEVICE double IceVapourPressure(double temperature) {
+  double t = temperature - 273.15;
+  return 611.15 * ::exp((23.036 - t / 333.7) * t / (279.82 + t));
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// state.go
+DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
+  double pressure = s->VapourPressure;
+  if (pressure == 0.0 && s->Phase == 1LL) {
+    pressure = formulas::WaterVapourPressure(temperature);
+  } else if (pressure == 0.0 && s->Phase == 2LL) {
+    pressure = formulas::IceVapourPressure(temperature);
+  }
+  return formulas::MassConcentration(pressure, s->MolarMass, temperature);
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// vapour.go
+DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature) {
+  return 2.0 * tension * molarMass / (8.31446261815324 * temperature * density);
+}
+
+// vapour.go
+DEVICE double LatentResistance(double latentHeat, double diffusivity, double molarMass, double temperature) {
+  return diffusivity * latentHeat / (formulas::ThermalConductivity(temperature) * temperature) * go::max(0.0, latentHeat * molarMass / (8.31446261815324 * temperature) - 1.0);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// vapour.go
+template <> DEVICE void vapours_refresh<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c) {
+  double temperature = c->air.Temperature;
+  c->heatPath = formulas::HeatFreePath(c->air);
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (!aerosol::vapours_moves<Array<double, 8>>(c, s)) {
+      continue;
+    }
+    aerosol::Species* sp = &c->species[s];
+    c->saturated[s] = aerosol::Species_Saturation(sp, temperature);
+    c->path[s] = formulas::VapourFreePath(sp->Diffusivity, sp->MolarMass, temperature);
+    if (c->Condensation.Kelvin && c->saturated[s] > 0.0) {
+      c->kelvin[s] = formulas::KelvinLength(sp->Volume, sp->MolarMass, 1.0, temperature);
+    }
+    if (c->Condensation.Latent && c->saturated[s] > 0.0 && sp->LatentHeat > 0.0) {
+      c->latent[s] = formulas::LatentResistance(sp->LatentHeat, sp->Diffusivity, sp->MolarMass, temperature);
+    }
+  }
+}
+
+// vapour.go
+template <> DEVICE aerosol::vapours<Array<double, 8>> newVapours<Array<double, 8>>(aerosol::box* b, aerosol::Condensation options) {
+  aerosol::vapours<Array<double, 8>> c = {};
+  auto& _1 = c.Condensation;
+  auto& _2 = c.species;
+  auto& _3 = c.air;
+  auto& _4 = c.volume;
+  auto _5 = options;
+  auto _6 = b->species;
+  auto _7 = b->air;
+  auto _8 = b->volume;
+  _1 = _5;
+  _2 = _6;
+  _3 = _7;
+  _4 = _8;
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (s < b->gas.len) {
+      c.gas[s] = b->gas[s].Concentration;
+      c.moving |= go::shl(uint32(aerosol::flag(b->gas[s].Partitions)), uint32(s));
+    }
+  }
+  aerosol::vapours_refresh<Array<double, 8>>(&c);
+  return c;
+}
+
+// state.go
+DEVICE int64 own(Team* t, int64 n) {
+  return go::min(t->Job(), n - 1LL);
+}
+
+// state.go
+DEVICE Slice<double> Step_floats(aerosol::Step* a, Team* t) {
+  return a->Floats.slice(t->Seat() * a->Need.Floats, (t->Seat() + 1LL) * a->Need.Floats);
+}
+
+// vapour.go
+template <> DEVICE bool vapours_airInRange<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c) {
+  return c->air.Temperature >= 100.0 && c->air.Temperature <= 3000.0;
+}
+
+// clock.go
+DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, double value) {
+  if (t->Leader() && b->meta->Fault.Cause == 0LL) {
+    b->meta->Fault = aerosol::Fault{.Cause = cause, .Box = b->meta->ID, .Step = a->State.Clock[0].Step, .Value = value};
+  }
+}
+
+// vapour.go
+template <> DEVICE bool vapours_thermal<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c) {
+  return c->Condensation.Heating || c->Condensation.Updraft != 0.0;
+}
+
+// vapour.go
+template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* uptake, double h) {
+  double temperature = {};
+  double pressure = {};
+  double expansion = {};
+  double work = 9.80665 * c->Condensation.Updraft * h;
+  double heat = 0.0;
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (c->Condensation.Heating && aerosol::vapours_moves<Array<double, 8>>(c, s)) {
+      heat += c->species[s].LatentHeat * (*uptake)[s];
+    }
+  }
+  temperature = c->air.Temperature + (heat / c->air.Density - work) / 1005.0;
+  pressure = c->air.Pressure * ::exp(-0.006967233200799068 * work / (temperature + c->air.Temperature));
+  return Results_3<double, double, double>{temperature, pressure, temperature * c->air.Pressure / (c->air.Temperature * pressure)};
+}
+
+// implicit.go
+template <> DEVICE aerosol::ramp<Array<double, 8>> vapours_ramp<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* uptake, Array<double, 8>* late, double h) {
+  aerosol::ramp<Array<double, 8>> r = {};
+  double temperature = {};
+  double expansion = {};
+  if (aerosol::vapours_thermal<Array<double, 8>>(c)) {
+    auto _1 = aerosol::vapours_after<Array<double, 8>>(c, uptake, h);
+    temperature = _1.r0;
+    expansion = _1.r2;
+  }
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    double rise = 0.0;
+    double early = 2.0 * (*late)[s];
+    if (aerosol::vapours_thermal<Array<double, 8>>(c) && aerosol::vapours_moves<Array<double, 8>>(c, s)) {
+      rise = aerosol::Species_Saturation(&c->species[s], temperature) * expansion - c->saturated[s];
+    }
+    auto& _3 = r.gas[s];
+    auto& _4 = r.gasChange[s];
+    auto _5 = c->gas[s] - early * (*uptake)[s];
+    auto _6 = -(1.0 - early) * (*uptake)[s];
+    _3 = _5;
+    _4 = _6;
+    auto& _7 = r.saturated[s];
+    auto& _8 = r.saturatedChange[s];
+    auto _9 = c->saturated[s] + early * rise;
+    auto _10 = (1.0 - early) * rise;
+    _7 = _9;
+    _8 = _10;
+  }
+  return r;
+}
+
+// state.go
+template <> DEVICE Array<double, 8> load<Array<double, 8>>(aerosol::Particles* p, int64 i, int64 species) {
+  Array<double, 8> m = {};
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (s < species) {
+      m[s] = p->Mass[s * p->Stride + i];
+    }
+  }
+  return m;
+}
+
+// growth.go
+template <> DEVICE double total<Array<double, 8>>(Array<double, 8>* m) {
+  double sum = {};
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    sum += (*m)[s];
+  }
+  return sum;
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// particle.go
+DEVICE double InverseRadius(double volume) {
+  double x = 0.238732414637843 * volume;
+  double y = go::cast<double>(uint64(1430188287U - uint32(go::cast<uint64>(x) >> 32) / 3U) << 32);
+  double e = 1.0 - x * y * (y * y);
+  y += y * e * (0.3333333333333333 + e * (0.2222222222222222 + e * 0.1728395061728395));
+  e = 1.0 - x * y * (y * y);
+  return y + y * e * (0.3333333333333333 + e * (0.2222222222222222 + e * 0.1728395061728395));
+}
+
+// vapour.go
+DEVICE double TransitionFactor(double knudsen, double accommodation) {
+  return 0.75 * accommodation * (1.0 + knudsen) / (knudsen * (knudsen + 1.0 + 0.283 * accommodation) + 0.75 * accommodation);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// vapour.go
+template <> DEVICE aerosol::droplet vapours_describe<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m) {
+  aerosol::droplet d = {};
+  bool heat = false;
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (s < c->species.len) {
+      aerosol::Species* sp = &c->species[s];
+      d.volume += (*m)[s] * sp->Volume;
+      d.moles += (*m)[s] * sp->Moles;
+      d.solute += (*m)[s] * sp->Solute;
+      if (c->Condensation.MixedTension) {
+        d.tension += (*m)[s] * sp->Volume * sp->Tension;
+      }
+      heat = heat || c->latent[s] != 0.0;
+    }
+  }
+  if (d.volume == 0.0) {
+    return d;
+  }
+  d.inverse = formulas::InverseRadius(d.volume);
+  d.radius = 0.238732414637843 * d.volume * d.inverse * d.inverse;
+  if (c->Condensation.MixedTension) {
+    d.tension /= d.volume;
+  }
+  if (heat) {
+    d.cooling = 1.0 / formulas::TransitionFactor(c->heatPath * d.inverse, 1.0);
+  }
+  return d;
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// vapour.go
+DEVICE double TransferCoefficient(double radius, double diffusivity, double transition) {
+  return 12.566370614359172 * radius * diffusivity * transition;
+}
+
+// vapour.go
+DEVICE double KelvinFactor(double curvature) {
+  return ::exp(go::min(100.0, curvature));
+}
+
+// vapour.go
+DEVICE double Activity(double own, double rest) {
+  if (own == 0.0) {
+    return 0.0;
+  }
+  return own / (own + rest);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// vapour.go
+template <> DEVICE aerosol::exchange vapours_exchange<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, aerosol::droplet* d, int64 s, double m, double saturated) {
+  aerosol::exchange e = {};
+  aerosol::Species* sp = &c->species[s];
+  double transition = formulas::TransitionFactor(c->path[s] * d->inverse, sp->Accommodation * c->Condensation.Accommodation);
+  e.conductance = formulas::TransferCoefficient(d->radius, sp->Diffusivity, transition);
+  if (saturated == 0.0) {
+    return e;
+  }
+  double tension = sp->Tension;
+  if (c->Condensation.MixedTension) {
+    tension = d->tension;
+  }
+  e.curvature = c->kelvin[s] * tension * d->inverse;
+  e.pure = saturated * formulas::KelvinFactor(e.curvature);
+  if (c->Condensation.Activity == 0LL && sp->Phase != 0LL) {
+    e.rest = d->solute / sp->Volume;
+  } else if (c->Condensation.Activity != 2LL) {
+    e.rest = go::max(0.0, d->moles - m * sp->Moles) * sp->MolarMass;
+  }
+  e.activity = formulas::Activity(m, e.rest);
+  if (c->latent[s] != 0.0) {
+    e.conductance /= 1.0 + c->latent[s] * e.activity * e.pure * transition * d->cooling;
+  }
+  return e;
+}
+
+// growth.go
+DEVICE Results_2<double, double> dissolved(double supply, double loss, double rest) {
+  double x = {};
+  double slope = {};
+  double p = rest + loss - supply;
+  double root = ::sqrt(p * p + 4.0 * supply * rest);
+  x = (root - p) / 2.0;
+  if (p > 0.0) {
+    x = 2.0 * supply * rest / (root + p);
+  }
+  return Results_2<double, double>{x, (x + rest) / root};
+}
+
+// growth.go
+template <> DEVICE bool vapours_relax<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m, Array<double, 8>* base, double h, double at, double floor, aerosol::ramp<Array<double, 8>>* gas, aerosol::stage<Array<double, 8>>* st) {
+  for (int64 _1 = 0; _1 < 12LL; _1++) {
+    aerosol::droplet d = aerosol::vapours_describe<Array<double, 8>>(c, m);
+    bool settled = true;
+    #pragma unroll
+    for (int64 s = 0; s < 8LL; s++) {
+      auto& _3 = st->damping[s];
+      auto& _4 = st->swept[s];
+      auto _5 = 1.0;
+      auto _6 = 0.0;
+      _3 = _5;
+      _4 = _6;
+      if (!aerosol::vapours_moves<Array<double, 8>>(c, s) || d.volume == 0.0) {
+        continue;
+      }
+      double guess = (*m)[s];
+      aerosol::exchange e = aerosol::vapours_exchange<Array<double, 8>>(c, &d, s, guess, gas->saturated[s] + at * gas->saturatedChange[s]);
+      double swept = h * e.conductance;
+      double supply = (*base)[s] + swept * (gas->gas[s] + at * gas->gasChange[s]);
+      double loss = swept * e.pure;
+      double x = go::max(0.0, supply - loss);
+      double damping = 1.0;
+      if (supply > 0.0 && e.rest > 0.0) {
+        auto _7 = aerosol::dissolved(supply, loss, e.rest);
+        x = _7.r0;
+        damping = _7.r1;
+      }
+      {
+        double feedback = damping * loss * e.activity * e.curvature * c->species[s].Volume;
+        if (x > 0.0 && feedback > 0.001 * d.volume) {
+          double boost = 1.0 / (1.0 - go::min(0.9, feedback / (3.0 * d.volume)));
+          auto _8 = go::max(x / 2.0, guess + (x - guess) * boost);
+          auto _9 = damping * boost;
+          x = _8;
+          damping = _9;
+        }
+      }
+      if (x > 0.0) {
+        auto& _10 = st->damping[s];
+        auto& _11 = st->swept[s];
+        auto _12 = damping;
+        auto _13 = swept;
+        _10 = _12;
+        _11 = _13;
+      }
+      settled = settled && ::fabs(x - guess) <= 0.0002 * (x + floor);
+      (*m)[s] = x;
+    }
+    if (settled) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// growth.go
+DEVICE double resize(double excess) {
+  if (excess <= 0.04) {
+    return 4.0;
+  } else if (excess <= 0.18) {
+    return 2.0;
+  } else if (excess <= 1.0) {
+    return 1.0;
+  } else if (excess <= 3.0) {
+    return 0.5;
+  }
+  return 0.25;
+}
+
+// growth.go
+template <> DEVICE bool vapours_grow<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m, double seconds, aerosol::ramp<Array<double, 8>>* gas, aerosol::response<Array<double, 8>>* r) {
+  Array<double, 8> start = *m;
+  double least = 0.001 * aerosol::total<Array<double, 8>>(m);
+  {
+    double done = 0.0;
+    double h = 1.0;
+    int64 tries = 0LL;
+    for (; done < 1.0; ++tries) {
+      if (tries == 10000LL) {
+        return false;
+      }
+      h = go::min(h, 1.0 - done);
+      double floor = 0.001 * go::max(aerosol::total<Array<double, 8>>(m), least);
+      Array<double, 8> base = *m;
+      Array<double, 8> y = *m;
+      Array<double, 8> gain = r->gain;
+      Array<double, 8> first = {};
+      aerosol::stage<Array<double, 8>> st = {};
+      bool solved = true;
+      for (int64 part = 0LL; part < 2LL && solved; ++part) {
+        solved = aerosol::vapours_relax<Array<double, 8>>(c, &y, &base, 0.2928932188134525 * h * seconds, done + h * (0.2928932188134525 + 0.7071067811865476 * double(part)), floor, gas, &st);
+        #pragma unroll
+        for (int64 s = 0; s < 8LL; s++) {
+          gain[s] = st.damping[s] * (gain[s] + st.swept[s]);
+          if (part == 0LL) {
+            first[s] = y[s] - (*m)[s];
+            base[s] += 2.414213562373095 * first[s];
+            gain[s] = r->gain[s] + 2.414213562373095 * (gain[s] - r->gain[s]);
+            y[s] = go::max(y[s] / 2.0, y[s] + 2.414213562373095 * first[s] * st.damping[s]);
+          }
+        }
+      }
+      double excess = 100.0;
+      if (solved) {
+        excess = 0.0;
+        #pragma unroll
+        for (int64 s = 0; s < 8LL; s++) {
+          double miss = ::fabs(y[s] - (*m)[s] - first[s] * 3.414213562373095) * st.damping[s];
+          double allowed = 0.0004 * (go::max(y[s], (*m)[s]) + floor);
+          if (miss > 0.04 * allowed) {
+            excess = go::max(excess, miss / allowed);
+          }
+        }
+      }
+      if (excess <= 1.0) {
+        if (aerosol::total<Array<double, 8>>(&y) < 1e-26) {
+          h = 1.0 - done;
+          #pragma unroll
+          for (int64 s = 0; s < 8LL; s++) {
+            y[s] *= double(aerosol::flag(!aerosol::vapours_moves<Array<double, 8>>(c, s)));
+          }
+        }
+        #pragma unroll
+        for (int64 s = 0; s < 8LL; s++) {
+          double bend = (y[s] - (*m)[s] - first[s] * 3.414213562373095) * st.damping[s] * 0.4023689270621825;
+          r->swept[s] += st.swept[s] * 3.414213562373095;
+          r->mean[s] += h * (((*m)[s] + y[s]) / 2.0 - start[s] - bend);
+        }
+        auto& _5 = *m;
+        auto& _6 = r->gain;
+        auto _7 = y;
+        auto _8 = gain;
+        _5 = _7;
+        _6 = _8;
+        done += h;
+      }
+      h *= aerosol::resize(excess);
+    }
+  }
+  return true;
+}
+
+// state.go
+template <> DEVICE void store<Array<double, 8>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 8>* m) {
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (s < species) {
+      p->Mass[s * p->Stride + i] = (*m)[s];
+    }
+  }
+}
+
+// implicit.go
+template <> DEVICE Results_2<aerosol::sweep<Array<double, 8>>, bool> vapours_sweep<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, aerosol::ramp<Array<double, 8>>* gas) {
+  aerosol::sweep<Array<double, 8>> sums = {};
+  bool ok = {};
+  ok = true;
+  auto _1 = b->Particles.Number.len;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    double n = b->Particles.Number[i];
+    Array<double, 8> start = aerosol::load<Array<double, 8>>(&b->Particles, i, b->species.len);
+    if (n == 0.0 || !ok) {
+      continue;
+    }
+    Array<double, 8> m = start;
+    aerosol::response<Array<double, 8>> r = {};
+    ok = aerosol::vapours_grow<Array<double, 8>>(c, &m, h, gas, &r);
+    aerosol::store<Array<double, 8>>(trial, i, b->species.len, &m);
+    #pragma unroll
+    for (int64 s = 0; s < 8LL; s++) {
+      double change = m[s] - start[s];
+      sums.uptake[s] += n * change;
+      sums.traffic[s] += n * (::fabs(change) + 1e-10 * m[s]);
+      if (r.gain[s] > 0.0) {
+        double slow = go::min(1.0, r.gain[s] / r.swept[s]);
+        sums.sink[s] += n * r.gain[s] * slow;
+        sums.buffer[s] += n * r.gain[s] * (1.0 - slow);
+      }
+      sums.bend[s] += n * (change / 2.0 - r.mean[s]);
+    }
+  }
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (aerosol::vapours_moves<Array<double, 8>>(c, s)) {
+      auto& _5 = sums.uptake[s];
+      auto& _6 = sums.traffic[s];
+      auto _7 = t->Sum(sums.uptake[s]);
+      auto _8 = t->Sum(sums.traffic[s]);
+      _5 = _7;
+      _6 = _8;
+      auto& _9 = sums.sink[s];
+      auto& _10 = sums.buffer[s];
+      auto& _11 = sums.bend[s];
+      auto _12 = t->Sum(sums.sink[s]);
+      auto _13 = t->Sum(sums.buffer[s]);
+      auto _14 = t->Sum(sums.bend[s]);
+      _9 = _12;
+      _10 = _13;
+      _11 = _14;
+    } else {
+      sums.uptake[s] = 0.0;
+    }
+  }
+  return Results_2<aerosol::sweep<Array<double, 8>>, bool>{sums, t->MaxInt32(aerosol::flag(!ok)) == 0};
+}
+
+// implicit.go
+template <> DEVICE Results_2<double, double> vapours_coupling<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, int64 s) {
+  double share = {};
+  double lever = {};
+  if (!aerosol::vapours_thermal<Array<double, 8>>(c) || c->saturated[s] == 0.0) {
+    return Results_2<double, double>{0.0, 1.0};
+  }
+  share = go::min(1.0, c->gas[s] / c->saturated[s]);
+  aerosol::Species* sp = &c->species[s];
+  if (!c->Condensation.Heating || sp->VapourPressure != 0.0) {
+    return Results_2<double, double>{share, 1.0};
+  }
+  double x = sp->LatentHeat / c->air.Temperature;
+  return Results_2<double, double>{share, 1.0 + share * c->saturated[s] * x * x * sp->MolarMass / (8356.034931244007 * c->air.Density)};
+}
+
+// implicit.go
+DEVICE double lateness(double z) {
+  if (z < 0.01) {
+    return z / 12.0;
+  }
+  return go::min(0.499999999999, -1.0 / ::expm1(-z) - 1.0 / z - 0.5);
+}
+
+// implicit.go
+template <> DEVICE double vapours_attempt<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, Array<double, 8>* uptake) {
+  Array<double, 8> late = {};
+  for (int64 _1 = 0; _1 < 10LL; _1++) {
+    aerosol::ramp<Array<double, 8>> gas = aerosol::vapours_ramp<Array<double, 8>>(c, uptake, &late, h);
+    auto _2 = aerosol::vapours_sweep<Array<double, 8>>(c, t, b, trial, h, &gas);
+    aerosol::sweep<Array<double, 8>> sums = _2.r0;
+    bool ok = _2.r1;
+    if (!ok) {
+      break;
+    }
+    bool converged = true;
+    double excess = 0.0;
+    #pragma unroll
+    for (int64 s = 0; s < 8LL; s++) {
+      double z = sums.sink[s];
+      double buffer = sums.buffer[s];
+      if (!aerosol::vapours_moves<Array<double, 8>>(c, s)) {
+        continue;
+      }
+      auto _4 = aerosol::vapours_coupling<Array<double, 8>>(c, s);
+      double share = _4.r0;
+      double lever = _4.r1;
+      double drive = sums.traffic[s] / go::max(z + buffer, 1e-30);
+      double slope = gas.gasChange[s] - share * gas.saturatedChange[s];
+      double change = slope / go::max(1.0 - 2.0 * late[s], 1e-12);
+      double residual = (*uptake)[s] - sums.uptake[s];
+      double fitted = aerosol::lateness(z * lever / (1.0 + buffer * lever));
+      double shift = (fitted - late[s]) * change;
+      double step = (residual - z * shift) / (1.0 + lever * (z * (0.5 + fitted) + buffer));
+      double floor = 1e-07 * c->gas[s];
+      converged = converged && ::fabs(lever * (0.5 + fitted) * step + shift) <= 5e-05 * drive + floor && lever * ::fabs(residual - step) <= 5e-05 * (drive + sums.traffic[s]) + floor;
+      auto& _5 = (*uptake)[s];
+      auto& _6 = late[s];
+      auto _7 = go::min(c->gas[s], (*uptake)[s] - step);
+      auto _8 = fitted;
+      _5 = _7;
+      _6 = _8;
+      {
+        double miss = lever * ::fabs(sums.bend[s] - z * slope / 12.0) / (1.0 + (z + buffer) * lever);
+        if (miss != 0.0) {
+          excess = go::max(excess, miss / (0.00015 * drive + 3e-07 * c->gas[s]));
+        }
+      }
+    }
+    if (converged) {
+      *uptake = sums.uptake;
+      return excess;
+    }
+  }
+  return 100.0;
+}
+
+// vapour.go
+DEVICE double ration(Team* t, Slice<double> number, Slice<double> from, Slice<double> to, double gas) {
+  double demand = {};
+  double release = {};
+  double uptake = {};
+  auto _1 = number.len;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    if (number[i] != 0.0) {
+      demand += number[i] * go::max(to[i] - from[i], 0.0);
+      release += number[i] * go::max(from[i] - to[i], 0.0);
+    }
+  }
+  demand = t->Sum(demand);
+  double share = go::min(1.0, (gas + t->Sum(release)) / demand);
+  auto _3 = number.len;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _3; i += t->size()) {
+    if (number[i] != 0.0) {
+      to[i] = go::min(to[i], from[i] + share * go::max(to[i] - from[i], 0.0));
+      uptake += number[i] * (to[i] - from[i]);
+    }
+  }
+  return t->Sum(uptake);
+}
+
+// state.go
+DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species) {
+  auto& _1 = p->Number[i];
+  auto& _2 = p->Charge[i];
+  auto _3 = 0.0;
+  auto _4 = 0.0;
+  _1 = _3;
+  _2 = _4;
+  auto _5 = species;
+  for (int64 s = 0; s < _5; s++) {
+    p->Mass[s * p->Stride + i] = 0.0;
+  }
+}
+
+// state.go
+DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
+  auto _1 = b->Particles.Number.len;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    double n = b->Particles.Number[i];
+    b->Particles.Number[i] = n * factor;
+    if (n != 0.0 && n * factor < 1e-100) {
+      aerosol::Particles_free(&b->Particles, i, b->species.len);
+    }
+  }
+}
+
+// vapour.go
+template <> DEVICE void vapours_settle<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, Array<double, 8>* uptake, double h) {
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (aerosol::vapours_moves<Array<double, 8>>(c, s) && (*uptake)[s] > c->gas[s]) {
+      (*uptake)[s] = aerosol::ration(t, b->Particles.Number, from->Mass.slice(s * from->Stride), to->Mass.slice(s * to->Stride), c->gas[s]);
+    }
+    c->gas[s] = go::max(0.0, c->gas[s] - (*uptake)[s]);
+    c->taken[s] += (*uptake)[s] * c->volume;
+  }
+  if (!aerosol::vapours_thermal<Array<double, 8>>(c)) {
+    return;
+  }
+  auto _2 = aerosol::vapours_after<Array<double, 8>>(c, uptake, h);
+  double temperature = _2.r0;
+  double pressure = _2.r1;
+  double expansion = _2.r2;
+  double thinning = c->volume / (c->volume * expansion);
+  auto& _3 = c->air;
+  auto& _4 = c->volume;
+  auto _5 = formulas::NewAir(temperature, pressure);
+  auto _6 = c->volume * expansion;
+  _3 = _5;
+  _4 = _6;
+  aerosol::box_scale(b, t, thinning);
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    c->gas[s] *= thinning;
+  }
+  aerosol::vapours_refresh<Array<double, 8>>(c);
+}
+
+// state.go
+DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species) {
+  double mass = {};
+  double volume = {};
+  auto _1 = species;
+  for (int64 s = 0; s < _1.len; s++) {
+    double m = p->Mass[s * p->Stride + i];
+    mass += m;
+    volume += m * species[s].Volume;
+  }
+  return Results_2<double, double>{mass, volume};
+}
+
+// vapour.go
+template <> DEVICE void vapours_finish<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied) {
+  if (t->MaxInt32(aerosol::flag(emptied)) != 0) {
+    auto _1 = b->Particles.Number.len;
+    #pragma unroll 1
+    for (int64 i = t->rank(); i < _1; i += t->size()) {
+      {
+        auto _3 = aerosol::Particles_Size(&b->Particles, i, b->species);
+        double mass = _3.r0;
+        if (mass == 0.0) {
+          aerosol::Particles_free(&b->Particles, i, b->species.len);
+        }
+      }
+    }
+  }
+  if (!aerosol::vapours_airInRange<Array<double, 8>>(c)) {
+    aerosol::Step_fail(&a->Step, t, b, 4LL, c->air.Temperature);
+    return;
+  }
+  if (!t->Leader()) {
+    return;
+  }
+  auto& _4 = b->meta->Temperature;
+  auto& _5 = b->meta->Pressure;
+  auto& _6 = b->meta->Volume;
+  auto _7 = c->air.Temperature;
+  auto _8 = c->air.Pressure;
+  auto _9 = c->volume;
+  _4 = _7;
+  _5 = _8;
+  _6 = _9;
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (s < b->gas.len) {
+      auto& _11 = b->gas[s].Concentration;
+      auto& _12 = b->gas[s].Transfer;
+      auto _13 = c->gas[s];
+      auto _14 = c->taken[s];
+      _11 = _13;
+      _12 = _14;
+    }
+  }
+}
+
+// implicit.go
+template <> DEVICE void condense<Array<double, 8>>(Team* t, aerosol::CondenseArgs* a) {
+  aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
+  aerosol::vapours<Array<double, 8>> c = aerosol::newVapours<Array<double, 8>>(&b, a->Options[aerosol::own(t, a->Options.len)]);
+  aerosol::Particles trial = aerosol::Particles{.Mass = aerosol::Step_floats(&a->Step, t), .Stride = a->Step.State.Slots};
+  bool emptied = false;
+  Array<double, 8> trend = {};
+  {
+    double left = b.seconds;
+    double h = b.seconds;
+    int64 tries = 0LL;
+    for (; left > 0.0 && aerosol::vapours_airInRange<Array<double, 8>>(&c); ++tries) {
+      if (tries == 1048576LL || h < 1e-15) {
+        aerosol::Step_fail(&a->Step, t, &b, 3LL, h);
+        break;
+      }
+      h = go::min(h, left);
+      if (c.Condensation.Updraft != 0.0) {
+        h = go::min(h, 4.0 / ::fabs(c.Condensation.Updraft));
+      }
+      Array<double, 8> uptake = {};
+      #pragma unroll
+      for (int64 s = 0; s < 8LL; s++) {
+        uptake[s] = go::min(c.gas[s], trend[s] * h);
+      }
+      double excess = aerosol::vapours_attempt<Array<double, 8>>(&c, t, &b, &trial, h, &uptake);
+      if (excess <= 1.0) {
+        aerosol::vapours_settle<Array<double, 8>>(&c, t, &b, &b.Particles, &trial, &uptake, h);
+        auto _2 = b.Particles.Number.len;
+        #pragma unroll 1
+        for (int64 i = t->rank(); i < _2; i += t->size()) {
+          if (b.Particles.Number[i] != 0.0) {
+            Array<double, 8> m = aerosol::load<Array<double, 8>>(&trial, i, b.species.len);
+            aerosol::store<Array<double, 8>>(&b.Particles, i, b.species.len, &m);
+            emptied = emptied || aerosol::total<Array<double, 8>>(&m) == 0.0;
+          }
+        }
+        #pragma unroll
+        for (int64 s = 0; s < 8LL; s++) {
+          trend[s] = uptake[s] / h;
+        }
+        left -= h;
+      }
+      h *= aerosol::resize(excess);
+      if (left < 1e-12 * b.seconds) {
+        break;
+      }
+    }
+  }
+  aerosol::vapours_finish<Array<double, 8>>(&c, t, a, &b, emptied);
+}
+
+// implicit.go
+DEVICE void Condense8(Team* t, aerosol::CondenseArgs* a) {
+  aerosol::condense<Array<double, 8>>(t, a);
+}
+
+}  // namespace aerosol
+
+extern "C" __global__ void __launch_bounds__(256)
+aerosol_Condense8(const __grid_constant__ aerosol::CondenseArgs args, const Launch launch) {
+  for (Team t(launch); t.working(); t.next()) {
+    aerosol::Condense8(&t, const_cast<aerosol::CondenseArgs*>(&args));
+  }
+}
+
+}  // namespace motes

@@ -1,0 +1,626 @@
+// Code generated from github.com/motes/motes/kernels/aerosol.Histogram by gencuda. DO NOT EDIT.
+
+#include "team.cuh"
+
+namespace motes {
+
+namespace aerosol {
+
+struct Particles {
+  Slice<double> Number;
+  Slice<double> Charge;
+  Slice<double> Mass;
+  int64 Stride;
+};
+static_assert(sizeof(Particles) == 80 &&
+FIELD_AT(24, Charge, Particles) &&
+FIELD_AT(48, Mass, Particles) &&
+FIELD_AT(72, Stride, Particles));
+
+struct Species {
+  double Volume;
+  double MolarMass;
+  double Moles;
+  double Solute;
+  double Tension;
+  double Diffusivity;
+  double Accommodation;
+  double LatentHeat;
+  double VapourPressure;
+  int64 Phase;
+  bool operator==(const Species&) const = default;
+};
+static_assert(sizeof(Species) == 80 &&
+FIELD_AT(8, MolarMass, Species) &&
+FIELD_AT(16, Moles, Species) &&
+FIELD_AT(24, Solute, Species) &&
+FIELD_AT(32, Tension, Species) &&
+FIELD_AT(40, Diffusivity, Species) &&
+FIELD_AT(48, Accommodation, Species) &&
+FIELD_AT(56, LatentHeat, Species) &&
+FIELD_AT(64, VapourPressure, Species) &&
+FIELD_AT(72, Phase, Species));
+
+}  // namespace aerosol
+
+namespace formulas {
+
+struct Shape {
+  double Dimension;
+  double PrimaryRadius;
+  double Filling;
+  bool operator==(const Shape&) const = default;
+};
+static_assert(sizeof(Shape) == 24 &&
+FIELD_AT(8, PrimaryRadius, Shape) &&
+FIELD_AT(16, Filling, Shape));
+
+}  // namespace formulas
+
+namespace aerosol {
+
+struct Fault {
+  int64 Cause;
+  int64 Box;
+  int64 Step;
+  double Value;
+  bool operator==(const Fault&) const = default;
+};
+static_assert(sizeof(Fault) == 32 &&
+FIELD_AT(8, Box, Fault) &&
+FIELD_AT(16, Step, Fault) &&
+FIELD_AT(24, Value, Fault));
+
+struct Box {
+  int64 ID;
+  int64 Stream;
+  double Temperature;
+  double Pressure;
+  double Volume;
+  formulas::Shape Shape;
+  Array<int64, 3> Draws;
+  int64 Collisions;
+  aerosol::Fault Fault;
+  bool operator==(const Box&) const = default;
+};
+static_assert(sizeof(Box) == 128 &&
+FIELD_AT(8, Stream, Box) &&
+FIELD_AT(16, Temperature, Box) &&
+FIELD_AT(24, Pressure, Box) &&
+FIELD_AT(32, Volume, Box) &&
+FIELD_AT(40, Shape, Box) &&
+FIELD_AT(64, Draws, Box) &&
+FIELD_AT(88, Collisions, Box) &&
+FIELD_AT(96, Fault, Box));
+
+struct Gas {
+  double Concentration;
+  double Baseline;
+  double Source;
+  double Sink;
+  double Received;
+  double Transfer;
+  bool Partitions;
+  bool operator==(const Gas&) const = default;
+};
+static_assert(sizeof(Gas) == 56 &&
+FIELD_AT(8, Baseline, Gas) &&
+FIELD_AT(16, Source, Gas) &&
+FIELD_AT(24, Sink, Gas) &&
+FIELD_AT(32, Received, Gas) &&
+FIELD_AT(40, Transfer, Gas) &&
+FIELD_AT(48, Partitions, Gas));
+
+struct Clock {
+  int64 Step;
+  int64 Nanoseconds;
+  bool operator==(const Clock&) const = default;
+};
+static_assert(sizeof(Clock) == 16 &&
+FIELD_AT(8, Nanoseconds, Clock));
+
+struct State {
+  aerosol::Particles Particles;
+  int64 Slots;
+  Slice<aerosol::Species> Species;
+  Slice<aerosol::Box> Boxes;
+  Slice<aerosol::Gas> Gas;
+  Slice<aerosol::Clock> Clock;
+  uint64 Seed;
+};
+static_assert(sizeof(State) == 192 &&
+FIELD_AT(80, Slots, State) &&
+FIELD_AT(88, Species, State) &&
+FIELD_AT(112, Boxes, State) &&
+FIELD_AT(136, Gas, State) &&
+FIELD_AT(160, Clock, State) &&
+FIELD_AT(184, Seed, State));
+
+struct Need {
+  int64 Floats;
+  int64 Ints;
+  bool operator==(const Need&) const = default;
+};
+static_assert(sizeof(Need) == 16 &&
+FIELD_AT(8, Ints, Need));
+
+struct Step {
+  aerosol::State State;
+  int64 Nanoseconds;
+  Slice<double> Floats;
+  Slice<int64> Ints;
+  aerosol::Need Need;
+};
+static_assert(sizeof(Step) == 264 &&
+FIELD_AT(192, Nanoseconds, Step) &&
+FIELD_AT(200, Floats, Step) &&
+FIELD_AT(224, Ints, Step) &&
+FIELD_AT(248, Need, Step));
+
+struct Totals {
+  double Number;
+  double Log;
+  double LogSquare;
+  double Surface;
+  double Volume;
+  double Mass;
+  double PM1;
+  double PM25;
+  double Entropy;
+  double Charge;
+  int64 Active;
+  aerosol::Box Box;
+  bool operator==(const Totals&) const = default;
+};
+static_assert(sizeof(Totals) == 216 &&
+FIELD_AT(8, Log, Totals) &&
+FIELD_AT(16, LogSquare, Totals) &&
+FIELD_AT(24, Surface, Totals) &&
+FIELD_AT(32, Volume, Totals) &&
+FIELD_AT(40, Mass, Totals) &&
+FIELD_AT(48, PM1, Totals) &&
+FIELD_AT(56, PM25, Totals) &&
+FIELD_AT(64, Entropy, Totals) &&
+FIELD_AT(72, Charge, Totals) &&
+FIELD_AT(80, Active, Totals) &&
+FIELD_AT(88, Box, Totals));
+
+struct Bin {
+  int64 Number;
+  int64 Surface;
+  int64 Mass;
+  bool operator==(const Bin&) const = default;
+};
+static_assert(sizeof(Bin) == 24 &&
+FIELD_AT(8, Surface, Bin) &&
+FIELD_AT(16, Mass, Bin));
+
+struct HistogramArgs {
+  aerosol::Step Step;
+  Slice<aerosol::Totals> Totals;
+  Slice<double> Edges;
+  aerosol::Species Water;
+  Slice<aerosol::Bin> Bins;
+};
+static_assert(sizeof(HistogramArgs) == 416 &&
+FIELD_AT(264, Totals, HistogramArgs) &&
+FIELD_AT(288, Edges, HistogramArgs) &&
+FIELD_AT(312, Water, HistogramArgs) &&
+FIELD_AT(392, Bins, HistogramArgs));
+
+}  // namespace aerosol
+
+namespace formulas {
+
+struct Air {
+  double Temperature;
+  double Pressure;
+  double Density;
+  double Viscosity;
+  double MeanFreePath;
+  bool operator==(const Air&) const = default;
+};
+static_assert(sizeof(Air) == 40 &&
+FIELD_AT(8, Pressure, Air) &&
+FIELD_AT(16, Density, Air) &&
+FIELD_AT(24, Viscosity, Air) &&
+FIELD_AT(32, MeanFreePath, Air));
+
+}  // namespace formulas
+
+namespace aerosol {
+
+struct box {
+  aerosol::Particles Particles;
+  aerosol::Box* meta;
+  Slice<aerosol::Species> species;
+  Slice<aerosol::Gas> gas;
+  formulas::Air air;
+  double volume;
+  double seconds;
+};
+static_assert(sizeof(box) == 192 &&
+FIELD_AT(80, meta, box) &&
+FIELD_AT(88, species, box) &&
+FIELD_AT(112, gas, box) &&
+FIELD_AT(136, air, box) &&
+FIELD_AT(176, volume, box) &&
+FIELD_AT(184, seconds, box));
+
+DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int64 n);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double Viscosity(double temperature);
+
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
+DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass);
+
+DEVICE formulas::Air NewAir(double temperature, double pressure);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index);
+
+}  // namespace aerosol
+
+template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
+
+namespace aerosol {
+
+DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double InverseRadius(double volume);
+
+DEVICE double SphereRadius(double volume);
+
+DEVICE double SphereVolume(double radius);
+
+DEVICE double slipLength(double radius, formulas::Air air);
+
+DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double volume, formulas::Air air);
+
+DEVICE double radiusOfDrag(double drag, formulas::Air air);
+
+DEVICE double Shape_MobilityRadius(formulas::Shape s, double volume, formulas::Air air);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+DEVICE Results_2<double, double> Particles_Dry(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double KelvinFactor(double curvature);
+
+DEVICE double Activity(double own, double rest);
+
+DEVICE double KoehlerSaturation(double water, double kappa, double curvature);
+
+DEVICE double CriticalSaturation(double kappa, double curvature);
+
+DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+DEVICE double Species_Curvature(aerosol::Species* s, double volume, double temperature);
+
+DEVICE double box_criticalSupersaturation(aerosol::box* b, int64 i, aerosol::Species* water);
+
+DEVICE int64 rank(Slice<double> xs, double x);
+
+DEVICE void Bin_addTo(aerosol::Bin* b, Team* t, Slice<aerosol::Bin> bins, int64 k);
+
+DEVICE void Histogram(Team* t, aerosol::HistogramArgs* a);
+
+}  // namespace aerosol
+
+}  // namespace motes
+
+
+namespace motes {
+
+namespace aerosol {
+
+// state.go
+DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int64 n) {
+  return aerosol::Particles{.Number = p->Number.slice(first, first + n), .Charge = p->Charge.slice(first, first + n), .Mass = p->Mass.slice(first), .Stride = p->Stride};
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// air.go
+DEVICE double Viscosity(double temperature) {
+  double x = temperature * 0.003660992128866923;
+  return 0.006581718 * x * ::sqrt(x) / (temperature + 110.4);
+}
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
+// air.go
+DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass) {
+  return viscosity / pressure * ::sqrt(13.06032733986859 / molarMass * temperature);
+}
+
+// air.go
+DEVICE formulas::Air NewAir(double temperature, double pressure) {
+  double viscosity = formulas::Viscosity(temperature);
+  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Density = formulas::MassConcentration(pressure, 0.0289644, temperature), .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// state.go
+DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index) {
+  int64 n = a->State.Species.len;
+  aerosol::Box* meta = &a->State.Boxes[index];
+  return aerosol::box{.Particles = aerosol::Particles_part(&a->State.Particles, index * a->State.Slots, a->State.Slots), .meta = meta, .species = a->State.Species, .gas = a->State.Gas.slice(index * n, (index + 1LL) * n), .air = formulas::NewAir(meta->Temperature, meta->Pressure), .volume = meta->Volume, .seconds = double(a->Nanoseconds) * 1e-09};
+}
+
+// state.go
+DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species) {
+  double mass = {};
+  double volume = {};
+  auto _1 = species;
+  for (int64 s = 0; s < _1.len; s++) {
+    double m = p->Mass[s * p->Stride + i];
+    mass += m;
+    volume += m * species[s].Volume;
+  }
+  return Results_2<double, double>{mass, volume};
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// particle.go
+DEVICE double InverseRadius(double volume) {
+  double x = 0.238732414637843 * volume;
+  double y = go::cast<double>(uint64(1430188287U - uint32(go::cast<uint64>(x) >> 32) / 3U) << 32);
+  double e = 1.0 - x * y * (y * y);
+  y += y * e * (0.3333333333333333 + e * (0.2222222222222222 + e * 0.1728395061728395));
+  e = 1.0 - x * y * (y * y);
+  return y + y * e * (0.3333333333333333 + e * (0.2222222222222222 + e * 0.1728395061728395));
+}
+
+// particle.go
+DEVICE double SphereRadius(double volume) {
+  double inverse = formulas::InverseRadius(volume);
+  return 0.238732414637843 * volume * inverse * inverse;
+}
+
+// particle.go
+DEVICE double SphereVolume(double radius) {
+  return 4.188790204786391 * radius * radius * radius;
+}
+
+// fractal.go
+DEVICE double slipLength(double radius, formulas::Air air) {
+  return air.MeanFreePath * (1.142 + 0.588 * ::exp(-0.999 * radius / air.MeanFreePath));
+}
+
+// fractal.go
+DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double volume, formulas::Air air) {
+  double radius = {};
+  double drag = {};
+  double logCount = ::log(volume / formulas::SphereVolume(s.PrimaryRadius));
+  radius = s.PrimaryRadius * ::exp((logCount + ::log(s.Filling)) / s.Dimension);
+  double continuum = radius * (-0.4898 + s.Dimension * (0.6353 - 0.06483 * s.Dimension));
+  double z = 6.0 / s.Dimension;
+  double area = s.PrimaryRadius * s.PrimaryRadius * ::exp(logCount * z / 3.0) * ((z - 2.0) * ::exp(-0.14 * logCount) + 3.0 - z);
+  double effective = area / continuum;
+  return Results_2<double, double>{radius, continuum / (1.0 + formulas::slipLength(effective, air) / effective)};
+}
+
+// fractal.go
+DEVICE double radiusOfDrag(double drag, formulas::Air air) {
+  Array<double, 4> r = {};
+  double radius = 0.5 * drag + ::sqrt(drag * (0.25 * drag + 1.4 * air.MeanFreePath));
+  #pragma unroll
+  for (int64 i = 0; i < 4LL; i++) {
+    radius = 0.5 * drag + ::sqrt(drag * (0.25 * drag + formulas::slipLength(radius, air)));
+    r[i] = radius;
+  }
+  double last = r[3] - r[2];
+  double before = r[2] - r[1];
+  if (::fabs(last) < 1e-12 * radius) {
+    return radius;
+  }
+  return radius - last * last / (last - before);
+}
+
+// fractal.go
+DEVICE double Shape_MobilityRadius(formulas::Shape s, double volume, formulas::Air air) {
+  if (s.Dimension == 0.0) {
+    return formulas::SphereRadius(volume);
+  }
+  auto _1 = formulas::Shape_agglomerate(s, volume, air);
+  double drag = _1.r1;
+  return formulas::radiusOfDrag(drag, air);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// diagnostics.go
+DEVICE Results_2<double, double> Particles_Dry(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species) {
+  double volume = {};
+  double kappa = {};
+  auto _1 = species;
+  for (int64 s = 0; s < _1.len; s++) {
+    {
+      double m = p->Mass[s * p->Stride + i];
+      if (species[s].Phase == 0LL) {
+        auto _3 = volume + m * species[s].Volume;
+        auto _4 = kappa + m * species[s].Solute;
+        volume = _3;
+        kappa = _4;
+      }
+    }
+  }
+  return Results_2<double, double>{volume, kappa / volume};
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// vapour.go
+DEVICE double KelvinFactor(double curvature) {
+  return ::exp(go::min(100.0, curvature));
+}
+
+// vapour.go
+DEVICE double Activity(double own, double rest) {
+  if (own == 0.0) {
+    return 0.0;
+  }
+  return own / (own + rest);
+}
+
+// vapour.go
+DEVICE double KoehlerSaturation(double water, double kappa, double curvature) {
+  if (kappa == 0.0) {
+    return formulas::KelvinFactor(curvature / ::cbrt(1.0 + water));
+  }
+  return formulas::Activity(water, kappa) * formulas::KelvinFactor(curvature / ::cbrt(1.0 + water));
+}
+
+// vapour.go
+DEVICE double CriticalSaturation(double kappa, double curvature) {
+  double k = 3.0 * kappa / curvature;
+  double water = k * ::sqrt(k);
+  for (int64 _1 = 0; _1 < 16LL; _1++) {
+    water = ::sqrt(kappa * kappa / 4.0 + k * (1.0 + water) * ::cbrt(1.0 + water)) - kappa / 2.0;
+  }
+  return formulas::KoehlerSaturation(water, kappa, curvature);
+}
+
+// vapour.go
+DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature) {
+  return 2.0 * tension * molarMass / (8.31446261815324 * temperature * density);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// diagnostics.go
+DEVICE double Species_Curvature(aerosol::Species* s, double volume, double temperature) {
+  return formulas::KelvinLength(s->Tension, s->MolarMass, 1.0 / s->Volume, temperature) * formulas::InverseRadius(volume);
+}
+
+// diagnostics.go
+DEVICE double box_criticalSupersaturation(aerosol::box* b, int64 i, aerosol::Species* water) {
+  auto _1 = aerosol::Particles_Dry(&b->Particles, i, b->species);
+  double volume = _1.r0;
+  double kappa = _1.r1;
+  if (volume == 0.0) {
+    auto _2 = aerosol::Particles_Size(&b->Particles, i, b->species);
+    volume = _2.r1;
+    kappa = 0.0;
+  }
+  return formulas::CriticalSaturation(kappa, aerosol::Species_Curvature(water, volume, b->air.Temperature)) - 1.0;
+}
+
+// forcing.go
+DEVICE int64 rank(Slice<double> xs, double x) {
+  int64 lo = 0LL;
+  int64 hi = xs.len;
+  for (; lo < hi; ) {
+    {
+      int64 mid = (lo + hi) >> 1;
+      if (xs[mid] <= x) {
+        lo = mid + 1LL;
+      } else {
+        hi = mid;
+      }
+    }
+  }
+  return lo;
+}
+
+// diagnostics.go
+DEVICE void Bin_addTo(aerosol::Bin* b, Team* t, Slice<aerosol::Bin> bins, int64 k) {
+  if (k >= 0LL && k < bins.len) {
+    t->Add(&bins[k].Number, b->Number);
+    t->Add(&bins[k].Surface, b->Surface);
+    t->Add(&bins[k].Mass, b->Mass);
+  }
+}
+
+// diagnostics.go
+DEVICE void Histogram(Team* t, aerosol::HistogramArgs* a) {
+  aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
+  formulas::Shape shape = b.meta->Shape;
+  aerosol::Totals* all = &a->Totals[t->Job()];
+  int64 count = a->Edges.len - 1LL;
+  Slice<aerosol::Bin> bins = a->Bins.slice(t->Job() * count, (t->Job() + 1LL) * count);
+  double perNumber = 2.305843009213694e+18 / all->Number;
+  double perArea = 2.897607783230849e+19 / all->Surface;
+  double perMass = 2.305843009213694e+18 / all->Mass;
+  aerosol::Bin held = aerosol::Bin{};
+  int64 run = 0LL;
+  auto _1 = b.Particles.Number.len;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    double n = b.Particles.Number[i];
+    if (n == 0.0) {
+      continue;
+    }
+    auto _3 = aerosol::Particles_Size(&b.Particles, i, b.species);
+    double mass = _3.r0;
+    double volume = _3.r1;
+    double radius = formulas::Shape_MobilityRadius(shape, volume, b.air);
+    double x = 2.0 * radius;
+    if (a->Water.MolarMass > 0.0) {
+      x = aerosol::box_criticalSupersaturation(&b, i, &a->Water);
+    }
+    {
+      int64 k = aerosol::rank(a->Edges, x);
+      if (k != run) {
+        aerosol::Bin_addTo(&held, t, bins, run - 1LL);
+        auto _4 = aerosol::Bin{};
+        auto _5 = k;
+        held = _4;
+        run = _5;
+      }
+    }
+    held = aerosol::Bin{.Number = held.Number + int64(n * perNumber), .Surface = held.Surface + int64(n * radius * radius * perArea), .Mass = held.Mass + int64(n * mass * perMass)};
+  }
+  aerosol::Bin_addTo(&held, t, bins, run - 1LL);
+}
+
+}  // namespace aerosol
+
+extern "C" __global__ void __launch_bounds__(256)
+aerosol_Histogram(const __grid_constant__ aerosol::HistogramArgs args, const Launch launch) {
+  if (Team t(launch); t.working()) {
+    aerosol::Histogram(&t, const_cast<aerosol::HistogramArgs*>(&args));
+  }
+}
+
+}  // namespace motes
