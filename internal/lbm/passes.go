@@ -33,10 +33,10 @@ func (e *engine[S, T]) choosePass() {
 	}
 }
 
-// waves plans [lattice.Wave], with as many steps as keep its rows in a core's own cache.
+// waves plans [lattice.Wave], with as many steps as keep its rows in a core's share of the cache.
 func (e *engine[S, T]) waves(l *level[S, T]) pass {
-	const cache = 1 << 20
-	steps := min(max(cache/(2*9*int32(e.Storage)*l.NX)-1, 6), 20, l.NY/4)
+	const cache = 4 << 20
+	steps := min(max(cache/(2*9*int32(e.Storage)*l.NX), 6), 20)
 	count := min(cores(), l.NY/16, int32(len(l.Kinds)>>12))
 	count = max(count, 1) * min(max(l.NY/(256*cores()), 1), 4) // Spare bands even out busy cores.
 	steps = min(steps, l.NY/count/4)
@@ -46,13 +46,11 @@ func (e *engine[S, T]) waves(l *level[S, T]) pass {
 	}
 	return func(done, left int) int {
 		a := &l.args
-		if a.Rects, a.Step, a.Steps = bands, int32(done), min(steps, int32(left)); a.Steps < 2 {
+		if a.Rects, a.Step, a.Steps = bands, int32(done), min(steps, int32(left))&^1; a.Steps == 0 {
 			return 0
 		}
-		a.Grid.Next = l.view(l.buffer, !l.odd)
 		e.launch(lattice.Wave[S, T], a, len(bands), 0, worthSharing)
 		e.launch(lattice.Mend[S, T], a, len(bands), 0, worthSharing)
-		l.moveTo(l.buffer, l.odd != (a.Steps%2 == 1))
 		return int(a.Steps)
 	}
 }

@@ -7,9 +7,12 @@ import (
 	"strings"
 )
 
-// The general registers: AX is scratch, CX the cell, DX the count of cells, BP the
+// The general registers: AX is scratch, CX the cell, DX the cells left, BP the
 // aligned stack slots, R15 the shear rates, and these the nine rows to read.
 var rows = [9]string{"BX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13"}
+
+// The populations that move along +x, and along -x.
+var rightward, leftward = []int{1, 5, 8}, []int{3, 6, 7}
 
 const (
 	loopRegisters = 20      // Any others keep values that are the same in every cell.
@@ -20,15 +23,17 @@ const (
 type emitter struct {
 	strings.Builder
 	vector, stored, real int // Bytes in a vector, a stored population and a number.
+	masked               bool
 
 	pending   []*value // The operations still to come in this part of the function.
 	registers []*value // What each vector register holds.
+	frame     int      // The most slots in use.
 	usable    int      // The registers from this one up are reserved.
 	slots     []*value // What each stack slot holds. The first three hold the nine rows to write.
 }
 
 func emit(name string, program []*value, vector, stored int) string {
-	e := &emitter{vector: vector, stored: stored, real: max(stored, 4), registers: make([]*value, vector/2), slots: make([]*value, 3)}
+	e := &emitter{vector: vector, stored: stored, real: max(stored, 4), registers: make([]*value, map[int]int{32: 13, 64: 28}[vector]), slots: make([]*value, 3)}
 	e.usable = min(loopRegisters, len(e.registers))
 	if stored == 2 {
 		program = scaleHalves(program)
@@ -47,27 +52,41 @@ func emit(name string, program []*value, vector, stored int) string {
 	e.hoist(before, loop)
 	e.line("MOVQ shear+32(FP), R15", "MOVQ n+40(FP), DX", "XORQ CX, CX")
 
-	lanes := vector / e.real
-	if vector == 64 { // The last vector is masked to the cells that are left.
-		e.line("KXNORW K1, K1, K1")
-		e.linef("SUBQ $%d, DX", lanes)
-		e.line("JLT last")
+	for _, q := range rightward {
+		if vector == 64 {
+			e.load(q, 1-vector/e.real, e.carry(q))
+		} else {
+			e.load(q, 0, e.carry(q))
+		}
 	}
-	e.WriteString("loop:\n")
-	e.run(loop)
-	e.linef("ADDQ $%d, CX", lanes)
-	e.line("CMPQ CX, DX")
-	if vector == 64 {
-		e.line("JLE loop")
-		e.WriteString("last:\n")
-		e.linef("LEAQ %d(DX), AX", lanes)
-		e.line("SUBQ CX, AX", "JLE done", "MOVQ $-1, R14", "BZHIQ AX, R14, R14", "KMOVW R14, K1", "JMP loop")
-		e.WriteString("done:\n")
-	} else {
-		e.line("JLT loop")
+	e.repeat("whole", vector/e.real, loop)
+	if vector == 64 { // The cells left over are stored through a mask.
+		e.masked = true
+		e.repeat("rest", 1, loop)
 	}
 	e.line("VZEROUPPER", "RET")
-	return fmt.Sprintf("\nTEXT ·%s(SB), 0, $%d-48\n%s", name, len(e.slots)*vector+64, e)
+	return fmt.Sprintf("\nTEXT ·%s(SB), 0, $%d-48\n%s", name, e.frame*vector+64, e)
+}
+
+// repeat writes a loop that runs for as long as least cells are left.
+func (e *emitter) repeat(label string, least int, body []*value) {
+	hoisted := slices.Clone(e.registers)
+	e.linef("JMP %sTest", label)
+	e.WriteString(label + ":\n")
+	if e.masked {
+		e.line("MOVQ $-1, AX", "BZHIQ DX, AX, AX", "KMOVW AX, K1")
+	}
+	e.slots = slices.DeleteFunc(e.slots, func(v *value) bool { return v != nil && v.varying })
+	for i, v := range body {
+		e.pending = body[i+1:]
+		e.compute(v)
+	}
+	e.linef("ADDQ $%d, CX", e.vector/e.real)
+	e.linef("SUBQ $%d, DX", e.vector/e.real)
+	e.WriteString(label + "Test:\n")
+	e.linef("CMPQ DX, $%d", least)
+	e.linef("JGE %s", label)
+	e.registers, e.frame = hoisted, max(e.frame, len(e.slots))
 }
 
 // scaleHalves puts the scale of 16-bit storage after each load and before each store.
@@ -134,13 +153,6 @@ func (e *emitter) hoist(before, loop []*value) {
 	clear(e.registers[:e.usable])
 }
 
-func (e *emitter) run(program []*value) {
-	for i, v := range program {
-		e.pending = program[i+1:]
-		e.compute(v)
-	}
-}
-
 func (e *emitter) line(lines ...string) {
 	for _, text := range lines {
 		e.WriteString("\t" + text + "\n")
@@ -196,15 +208,46 @@ func (e *emitter) fetch(v *value, keep []*value) int {
 	return r
 }
 
+// carry returns the register that keeps a vector of a rightward population from one
+// turn of the loop to the next, in which its place in memory may be overwritten.
+func (e *emitter) carry(q int) int { return len(e.registers) + slices.Index(rightward, q) }
+
+// pull reads the arrivals along q into a register. Those from the side straddle two cache lines
+// in every AVX-512 vector, which is slow, so there it reads aligned vectors and shifts them.
+func (e *emitter) pull(q, r int) {
+	lanes, align, spare := e.vector/e.real, map[int]string{4: "VALIGND", 8: "VALIGNQ"}[e.real], len(e.registers)+len(rightward)
+	switch right := slices.Contains(rightward, q); {
+	case right && e.vector == 64:
+		e.load(q, 1, spare)
+		e.linef("%s $%d, %s, %s, %s", align, lanes-1, e.name(e.carry(q)), e.name(spare), e.name(r))
+		e.linef("VMOVAPS %s, %s", e.name(spare), e.name(e.carry(q)))
+	case right:
+		e.linef("VMOVAPS %s, %s", e.name(e.carry(q)), e.name(r))
+		e.load(q, lanes, e.carry(q))
+	case slices.Contains(leftward, q) && e.vector == 64:
+		e.load(q, -1, r)
+		e.load(q, lanes-1, spare)
+		e.linef("%s $1, %s, %s, %[2]s", align, e.name(r), e.name(spare))
+	default:
+		e.load(q, 0, r)
+	}
+}
+
+// load reads a vector of population q, that many cells along, into a register.
+func (e *emitter) load(q, cells, r int) {
+	op := map[int]string{2: "VCVTPH2PS", 4: "VMOVUPS", 8: "VMOVUPD"}[e.stored]
+	e.linef("%s %d(%s)(CX*%d), %s", op, cells*e.stored, rows[q], e.stored, e.name(r))
+}
+
 // compute writes one operation, and returns the register of its result.
 func (e *emitter) compute(v *value) int {
 	kind := map[int]string{4: "S", 8: "D"}[e.real]
-	load, store, zeroing, mask := "VMOVUP"+kind, "VMOVUP"+kind+" ", "", ""
+	store, mask := "VMOVUP"+kind+" ", ""
 	if e.stored == 2 {
-		load, store = "VCVTPH2PS", "VCVTPS2PH $0, "
+		store = "VCVTPS2PH $0, "
 	}
-	if e.vector == 64 {
-		zeroing, mask = ".Z", "K1, "
+	if e.masked {
+		mask = "K1, "
 	}
 	switch {
 	case v.op == opStore:
@@ -232,7 +275,7 @@ func (e *emitter) compute(v *value) int {
 	case opShear:
 		e.linef("VMOVUP%s (R15)(CX*%d), %s", kind, e.real, e.name(r))
 	case opLoad:
-		e.linef("%s%s (%s)(CX*%d), %s%s", load, zeroing, rows[v.index], e.stored, mask, e.name(r))
+		e.pull(v.index, r)
 	default:
 		operands := e.name(r)
 		for _, arg := range v.args {

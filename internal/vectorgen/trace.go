@@ -75,8 +75,8 @@ type tracer struct {
 }
 
 // trace returns the operations of one collision, loads first and stores last.
-func (s *source) trace(forced, eddy bool) ([]*value, error) {
-	t := &tracer{source: s, flags: map[string]bool{"forced": forced, "eddy": eddy}, variables: map[string]*value{}}
+func (s *source) trace(flags map[string]bool) ([]*value, error) {
+	t := &tracer{source: s, flags: flags, variables: map[string]*value{}}
 	for i, name := range s.rates {
 		t.variables["r."+name] = t.add(value{op: opRate, index: i})
 	}
@@ -96,7 +96,7 @@ func (s *source) trace(forced, eddy bool) ([]*value, error) {
 
 func (t *tracer) refuse(node ast.Node) *value {
 	if t.err == nil {
-		t.err = fmt.Errorf("%s: cannot vectorise this; use assignments, `if forced`, `if eddy`, + - *, fma, reciprocal and sqrt",
+		t.err = fmt.Errorf("%s: cannot vectorise this; use assignments, `if flag`, + - *, fma, reciprocal and sqrt",
 			t.files.Position(node.Pos()))
 	}
 	return t.constant(0)
@@ -116,6 +116,9 @@ func (t *tracer) add(v value) *value {
 func (t *tracer) constant(x float64) *value { return t.add(value{op: opConstant, number: x}) }
 
 func (t *tracer) apply(op string, args ...*value) *value {
+	if op == "MUL" && args[1].number == 1 {
+		return args[0]
+	}
 	v := value{op: op, args: args}
 	for i, arg := range args {
 		if arg.op == opNegate {
@@ -179,6 +182,8 @@ func (t *tracer) evaluate(e ast.Expr) *value {
 		}
 	case *ast.CallExpr:
 		switch args := t.evaluateAll(e.Args); types.ExprString(e.Fun) {
+		case "T":
+			return args[0]
 		case "sqrt":
 			return t.apply("SQRT", args...)
 		case "reciprocal":
@@ -187,6 +192,8 @@ func (t *tracer) evaluate(e ast.Expr) *value {
 			product, sum := "FM", "ADD"
 			if args[0].op == opNegate {
 				product, args[0] = "FNM", args[0].args[0]
+			} else if args[0].number < 0 { // Then 2 and -2 share a register.
+				product, args[0] = "FNM", t.constant(-args[0].number)
 			}
 			if args[2].op == opNegate {
 				sum, args[2] = "SUB", args[2].args[0]

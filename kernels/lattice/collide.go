@@ -19,35 +19,35 @@ type Rates[T Real] struct {
 // Collide turns the arrivals f, shifted or not, into the populations after
 // collision: G = F + S - R (F - E + S/2), with Guo's (2002) source S.
 //
-// The vector code and the CUDA are both generated from this function.
-func Collide[T Real](f *[9]T, r *Rates[T], shear T, forced, eddy bool) {
+// The vector code and the CUDA are both generated from this function. The flags
+// only leave out work that would change nothing.
+func Collide[T Real](f *[9]T, r *Rates[T], shear T, compressible, forced, eddy bool) {
 	// Sums and differences of opposite pairs give the moments.
 	sx, sy, sp, sm := f[1]+f[3], f[2]+f[4], f[5]+f[7], f[6]+f[8]
-	ax, ay, dp, dm := f[1]-f[3], f[2]-f[4], f[5]-f[7], f[6]-f[8]
-	axial, diagonal := sx+sy, sp+sm
-	dx, dy := dp-dm, dp+dm
-	jx, jy := ax+dx, ay+dy
-	if forced {
-		jx, jy = fma(0.5, r.KX, jx), fma(0.5, r.KY, jy)
+	axial, diagonal, normal, cross := sx+sy, sp+sm, sx-sy, sp-sm
+	volume := T(1)
+	if compressible {
+		volume = reciprocal(fma(r.Slope, f[0]+axial+diagonal, r.Rest))
 	}
-	volume := reciprocal(fma(r.Slope, f[0]+axial+diagonal, r.Rest))
-	ux, uy := jx*volume, jy*volume
-	jyy := jy * uy
-	jj := fma(jx, ux, jyy)
+	energy, ghost := fma(-2, f[0], fma(4, diagonal, axial)), f[0]-axial // The ghost is a third of its moment.
+	ax, ay, dp, dm := f[1]-f[3], f[2]-f[4], f[5]-f[7], f[6]-f[8]
+	dx, dy := dp-dm, dp+dm
+	jx, jy, qx, qy := ax+dx, ay+dy, fma(2, dx, -ax), fma(2, dy, -ay)
 
-	// Their distances from equilibrium.
-	energy := fma(-3, jj, fma(-2, f[0], fma(4, diagonal, axial)))
-	ghost := f[0] - axial + jj // A third of it.
-	qx, qy := fma(2, dx, -ax), fma(2, dy, -ay)
-	normal := sx - sy + fma(-jx, ux, jyy)
-	cross := fma(-jx, uy, sp-sm)
-
+	// Take away the equilibrium's share, which is quadratic in the momentum, and add half the source's.
 	var work, pushNormal, pushCross T
 	if forced {
+		jx, jy = fma(0.5, r.KX, jx), fma(0.5, r.KY, jy)
+		ux, uy := jx*volume, jy*volume
 		work, pushNormal, pushCross = fma(ux, r.KX, uy*r.KY), fma(ux, r.KX, -uy*r.KY), fma(ux, r.KY, uy*r.KX)
 		energy, ghost = fma(3, work, energy), ghost-work
 		normal, cross = normal+pushNormal, fma(0.5, pushCross, cross)
 	}
+	jyy := jy * jy
+	kinetic := fma(jx, jx, jyy) * volume
+	normal, cross = fma(volume, fma(-jx, jx, jyy), normal), fma(-volume, jx*jy, cross)
+	energy, ghost = fma(-3, kinetic, energy), ghost+kinetic
+
 	bulkRate, ghostRate, fluxRate := r.Bulk, r.Ghost, r.Flux
 	if eddy {
 		stress := sqrt(fma(energy*(1.0/18), energy, fma(0.5*normal, normal, 2*cross*cross)))
@@ -56,28 +56,35 @@ func Collide[T Real](f *[9]T, r *Rates[T], shear T, forced, eddy bool) {
 		fluxRate = fma(r.FluxUp, shear, fluxRate) * reciprocal(fma(r.FluxDown, shear, 1))
 	}
 
-	// The change in each moment, over the squared norm of its polynomial.
-	energy, ghost = energy*(bulkRate*(-1.0/36)), ghost*(ghostRate*(-1.0/12))
+	// Each moment's change, over the squared norm of its polynomial, goes back to the populations: first the odd ones.
 	qx, qy = qx*(fluxRate*(-1.0/12)), qy*(fluxRate*(-1.0/12))
-	shear = -0.25 * shear
+	alongP, alongM := qy+qx, qy-qx
+	if forced {
+		alongP, alongM = alongP+(r.KY+r.KX)*(1.0/12), alongM+(r.KY-r.KX)*(1.0/12)
+		qx, qy = qx-r.KX*(1.0/6), qy-r.KY*(1.0/6)
+	}
+	f[1], f[3], f[2], f[4] = fma(-2, qx, f[1]), fma(2, qx, f[3]), fma(-2, qy, f[2]), fma(2, qy, f[4])
+	f[5], f[7], f[6], f[8] = f[5]+alongP, f[7]-alongP, f[6]+alongM, f[8]-alongM
+
+	energy, ghost, shear = energy*(bulkRate*(-1.0/36)), ghost*(ghostRate*(-1.0/12)), -0.25*shear
 	onAxial, onDiagonal := fma(-2, ghost, -energy), fma(2, energy, ghost)
 	if forced {
 		onAxial, onDiagonal = fma(1.0/6, work, onAxial), fma(1.0/6, work, onDiagonal)
 	}
 	onX, onY := fma(shear, normal, onAxial), fma(-shear, normal, onAxial)
 	onP, onM := fma(shear, cross, onDiagonal), fma(-shear, cross, onDiagonal)
-	alongP, alongM := qy+qx, qy-qx
 	if forced {
 		onX, onY = fma(0.5, pushNormal, onX), fma(-0.5, pushNormal, onY)
 		onP, onM = fma(0.25, pushCross, onP), fma(-0.25, pushCross, onM)
-		alongP, alongM = alongP+(r.KY+r.KX)*(1.0/12), alongM+(r.KY-r.KX)*(1.0/12)
-		qx, qy = qx-r.KX*(1.0/6), qy-r.KY*(1.0/6)
 	}
 	f[0] = fma(-4, onAxial+onDiagonal, f[0])
-	f[1], f[3] = f[1]+fma(-2, qx, onX), f[3]+fma(2, qx, onX)
-	f[2], f[4] = f[2]+fma(-2, qy, onY), f[4]+fma(2, qy, onY)
-	f[5], f[7] = f[5]+(onP+alongP), f[7]+(onP-alongP)
-	f[6], f[8] = f[6]+(onM+alongM), f[8]+(onM-alongM)
+	f[1], f[3], f[2], f[4] = f[1]+onX, f[3]+onX, f[2]+onY, f[4]+onY
+	f[5], f[7], f[6], f[8] = f[5]+onP, f[7]+onP, f[6]+onM, f[8]+onM
+}
+
+// collide is [Collide] with all that the rates ask for.
+func collide[T Real](f *[9]T, r *Rates[T], shear T) {
+	Collide(f, r, shear, true, r.Forced(), r.Eddy())
 }
 
 // Forced reports whether there is a body force.

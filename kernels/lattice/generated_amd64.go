@@ -5,52 +5,64 @@ package lattice
 import "unsafe"
 
 var generated = map[variant]assembly{
-	{32, 2, false, false}: row16In256,
-	{32, 2, true, false}:  row16In256Forced,
-	{32, 2, false, true}:  row16In256Eddy,
-	{32, 2, true, true}:   row16In256ForcedEddy,
-	{32, 4, false, false}: row32In256,
-	{32, 4, true, false}:  row32In256Forced,
-	{32, 4, false, true}:  row32In256Eddy,
-	{32, 4, true, true}:   row32In256ForcedEddy,
-	{32, 8, false, false}: row64In256,
-	{32, 8, true, false}:  row64In256Forced,
-	{32, 8, false, true}:  row64In256Eddy,
-	{32, 8, true, true}:   row64In256ForcedEddy,
-	{64, 2, false, false}: row16In512,
-	{64, 2, true, false}:  row16In512Forced,
-	{64, 2, false, true}:  row16In512Eddy,
-	{64, 2, true, true}:   row16In512ForcedEddy,
-	{64, 4, false, false}: row32In512,
-	{64, 4, true, false}:  row32In512Forced,
-	{64, 4, false, true}:  row32In512Eddy,
-	{64, 4, true, true}:   row32In512ForcedEddy,
-	{64, 8, false, false}: row64In512,
-	{64, 8, true, false}:  row64In512Forced,
-	{64, 8, false, true}:  row64In512Eddy,
-	{64, 8, true, true}:   row64In512ForcedEddy,
+	{32, 2, false, false, false}: row16In256Incompressible,
+	{32, 2, true, false, false}:  row16In256,
+	{32, 2, true, true, false}:   row16In256Forced,
+	{32, 2, true, false, true}:   row16In256Eddy,
+	{32, 2, true, true, true}:    row16In256ForcedEddy,
+	{32, 4, false, false, false}: row32In256Incompressible,
+	{32, 4, true, false, false}:  row32In256,
+	{32, 4, true, true, false}:   row32In256Forced,
+	{32, 4, true, false, true}:   row32In256Eddy,
+	{32, 4, true, true, true}:    row32In256ForcedEddy,
+	{32, 8, false, false, false}: row64In256Incompressible,
+	{32, 8, true, false, false}:  row64In256,
+	{32, 8, true, true, false}:   row64In256Forced,
+	{32, 8, true, false, true}:   row64In256Eddy,
+	{32, 8, true, true, true}:    row64In256ForcedEddy,
+	{64, 2, false, false, false}: row16In512Incompressible,
+	{64, 2, true, false, false}:  row16In512,
+	{64, 2, true, true, false}:   row16In512Forced,
+	{64, 2, true, false, true}:   row16In512Eddy,
+	{64, 2, true, true, true}:    row16In512ForcedEddy,
+	{64, 4, false, false, false}: row32In512Incompressible,
+	{64, 4, true, false, false}:  row32In512,
+	{64, 4, true, true, false}:   row32In512Forced,
+	{64, 4, true, false, true}:   row32In512Eddy,
+	{64, 4, true, true, true}:    row32In512ForcedEddy,
+	{64, 8, false, false, false}: row64In512Incompressible,
+	{64, 8, true, false, false}:  row64In512,
+	{64, 8, true, true, false}:   row64In512Forced,
+	{64, 8, true, false, true}:   row64In512Eddy,
+	{64, 8, true, true, true}:    row64In512ForcedEddy,
 }
 
+func row16In256Incompressible(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row16In256(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row16In256Forced(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row16In256Eddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row16In256ForcedEddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
+func row32In256Incompressible(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row32In256(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row32In256Forced(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row32In256Eddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row32In256ForcedEddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
+func row64In256Incompressible(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row64In256(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row64In256Forced(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row64In256Eddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row64In256ForcedEddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
+func row16In512Incompressible(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row16In512(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row16In512Forced(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row16In512Eddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row16In512ForcedEddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
+func row32In512Incompressible(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row32In512(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row32In512Forced(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row32In512Eddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row32In512ForcedEddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
+func row64In512Incompressible(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row64In512(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row64In512Forced(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 func row64In512Eddy(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)

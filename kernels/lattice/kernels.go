@@ -19,47 +19,47 @@ var (
 	Kernels16 = Kernels[Half, float32]{sweep16, serve16, tile16, march16, marchAny16}
 )
 
-//motes:kernel
+//motes:kernel threads=1024 fuse=0
 func sweep64(t *team.Team, a *Args[float64, float64]) { sweep(t, a) }
 
-//motes:kernel
+//motes:kernel fuse=0
 func serve64(t *team.Team, a *Args[float64, float64]) { serve(t, a) }
 
-//motes:kernel
+//motes:kernel threads=448 blocks=2 fuse=0
 func tile64(t *team.Team, a *Args[float64, float64]) { tile(t, a) }
 
-//motes:kernel
+//motes:kernel threads=128 fuse=0
 func march64(t *team.Team, a *Args[float64, float64]) { march(t, a, false) }
 
-//motes:kernel
+//motes:kernel threads=128 fuse=0
 func marchAny64(t *team.Team, a *Args[float64, float64]) { march(t, a, true) }
 
-//motes:kernel
+//motes:kernel threads=1024 fuse=0
 func sweep32(t *team.Team, a *Args[float32, float32]) { sweep(t, a) }
 
-//motes:kernel
+//motes:kernel fuse=0
 func serve32(t *team.Team, a *Args[float32, float32]) { serve(t, a) }
 
-//motes:kernel
+//motes:kernel threads=448 blocks=2 fuse=0
 func tile32(t *team.Team, a *Args[float32, float32]) { tile(t, a) }
 
-//motes:kernel
+//motes:kernel threads=128 fuse=0
 func march32(t *team.Team, a *Args[float32, float32]) { march(t, a, false) }
 
-//motes:kernel
+//motes:kernel threads=128 fuse=0
 func marchAny32(t *team.Team, a *Args[float32, float32]) { march(t, a, true) }
 
-//motes:kernel
+//motes:kernel threads=1024 fuse=0
 func sweep16(t *team.Team, a *Args[Half, float32]) { sweep(t, a) }
 
-//motes:kernel
+//motes:kernel fuse=0
 func serve16(t *team.Team, a *Args[Half, float32]) { serve(t, a) }
 
-//motes:kernel
+//motes:kernel threads=448 blocks=2 fuse=0
 func tile16(t *team.Team, a *Args[Half, float32]) { tile(t, a) }
 
-//motes:kernel
+//motes:kernel threads=128 fuse=0
 func march16(t *team.Team, a *Args[Half, float32]) { march(t, a, false) }
 
-//motes:kernel
+//motes:kernel threads=128 fuse=0
 func marchAny16(t *team.Team, a *Args[Half, float32]) { march(t, a, true) }

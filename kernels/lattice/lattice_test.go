@@ -46,7 +46,7 @@ func textbook(f [9]float64, r Rates[float64], shear float64) (g [9]float64) {
 
 func drawRates[T Real](t *rapid.T) Rates[T] {
 	draw := func(low, high float64) T { return T(rapid.Float64Range(low, high).Draw(t, "rate")) }
-	r := Rates[T]{Bulk: draw(0, 1), Ghost: draw(0, 1), Flux: draw(0, 1), Rest: 1, Slope: draw(0, 1)}
+	r := Rates[T]{Bulk: draw(0, 1), Ghost: draw(0, 1), Flux: draw(0, 1), Rest: 1, Slope: T(rapid.IntRange(0, 1).Draw(t, "slope"))}
 	if rapid.Bool().Draw(t, "forced") {
 		r.KX, r.KY = draw(-1e-2, 1e-2), draw(1e-4, 1e-2)
 	}
@@ -64,7 +64,7 @@ func TestCollideEqualsTheMatrixForm(t *testing.T) {
 		}
 		r, shear := drawRates[float64](t), rapid.Float64Range(0.2, 2).Draw(t, "shear")
 		want := textbook(f, r, shear)
-		Collide(&f, &r, shear, r.Forced(), r.Eddy())
+		collide(&f, &r, shear)
 		for q := range f {
 			if !(math.Abs(f[q]-want[q]) < 1e-15) {
 				t.Fatalf("G_%d = %g, want %g", q, f[q], want[q])

@@ -76,8 +76,9 @@ const (
 // march takes MarchSteps steps from Now to Next as if there were no boundaries.
 // On a GPU it keeps the steps between in registers. This version says what it computes.
 //
-//motes:primitive
+//motes:primitive march.cuh
 func march[S Stored, T Real](t *team.Team, a *Args[S, T], general bool) {
+	_ = Collide[T]
 	g, r := &a.Grid, a.Rects[t.Job()]
 	w, h := r.W+2*MarchSteps, r.H+2*MarchSteps
 	before, after := make([][9]T, w*h), make([][9]T, w*h)
@@ -90,7 +91,7 @@ func march[S Stored, T Real](t *team.Team, a *Args[S, T], general bool) {
 			for q := range 9 {
 				f[q] = Load[S, T](Store[S](before[i-CY[q]*w-CX[q]][q]))
 			}
-			Collide(f, &g.Rates, g.Shear[Frame+r.X-MarchSteps+i%w], general && g.Rates.Forced(), general && g.Rates.Eddy())
+			Collide(f, &g.Rates, g.Shear[Frame+r.X-MarchSteps+i%w], true, general && g.Rates.Forced(), general && g.Rates.Eddy())
 		}
 		before, after = after, before
 	}

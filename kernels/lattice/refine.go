@@ -80,8 +80,7 @@ func coalesce[S Stored, T Real](coarse, fine *Grid[S, T], from *View, ring *Ring
 			coarse.count(ring.Cell, Coalesced)
 		}
 	}
-	r := &coarse.Rates
-	Collide(&f, r, coarse.Shear[Frame+ring.X], r.Forced(), r.Eddy())
+	collide(&f, &coarse.Rates, coarse.Shear[Frame+ring.X])
 	scatter(coarse.Data, &coarse.Next, ring.Cell, &f)
 	coarse.count(ring.Cell, Collided)
 }

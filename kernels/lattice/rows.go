@@ -1,12 +1,15 @@
 package lattice
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/motes/motes/kernels/team"
 )
 
 // rowFunc pulls and collides n cells of a row. The views count from data.
+// It reads each cell before it writes the one to its left. It may read, and not use, a
+// vector's worth of cells beyond the last.
 type rowFunc[S Stored, T Real] func(data *S, from, to *View, r *Rates[T], shear *T, n int)
 
 // rowKernel returns the fastest row function that this processor has.
@@ -18,10 +21,13 @@ func rowKernel[S Stored, T Real](r *Rates[T]) rowFunc[S, T] {
 }
 
 func scalarRow[S Stored, T Real](data *S, from, to *View, r *Rates[T], shear *T, n int) {
-	cells := unsafe.Slice(data, n+max(to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7], to[8],
-		from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7], from[8]))
+	cells := unsafe.Slice(data, n+1+max(slices.Max(to[:]), slices.Max(from[:])))
+	next := gather[S, T](cells, from, 0)
 	for x, rate := range unsafe.Slice(shear, n) {
-		update(cells, from, to, int32(x), r, rate)
+		f := next
+		next = gather[S, T](cells, from, int32(x)+1)
+		collide(&f, r, rate)
+		scatter(cells, to, int32(x), &f)
 	}
 }
 

@@ -25,7 +25,7 @@ var vectorBytes = func() int {
 // vectorRow returns the generated row function for these rates, or nil.
 func vectorRow[S Stored, T Real](r *Rates[T]) rowFunc[S, T] {
 	var s S
-	row := generated[variant{vectorBytes, int(unsafe.Sizeof(s)), r.Forced(), r.Eddy()}]
+	row := generated[variant{vectorBytes, int(unsafe.Sizeof(s)), r.Slope != 0 || r.Forced() || r.Eddy(), r.Forced(), r.Eddy()}]
 	if row == nil {
 		return nil
 	}
@@ -38,27 +38,24 @@ func vectorRow[S Stored, T Real](r *Rates[T]) rowFunc[S, T] {
 
 	// AVX2 has no masks, so the cells left over after whole vectors go through a buffer.
 	lanes := 32 / int(unsafe.Sizeof(r.KX))
-	spare, view := new([9 * 8]S), &View{0, 8, 16, 24, 32, 40, 48, 56, 64}
+	spare, view := new([10 * 8]S), &View{0, 8, 16, 24, 32, 40, 48, 56, 64}
 	return func(data *S, from, to *View, r *Rates[T], shear *T, n int) {
-		done := n - n%lanes
-		if done > 0 {
-			whole(data, from, to, r, shear, done)
+		most := n - n%lanes
+		for q := 0; q < 9 && most < n; q++ {
+			copy(spare[view[q]:], unsafe.Slice(data, from[q]+n)[from[q]+most:])
 		}
-		if done == n {
+		if whole(data, from, to, r, shear, most); most == n {
 			return
 		}
+		whole(&spare[0], view, view, r, &unsafe.Slice(shear, n)[most], lanes)
 		for q, at := range view {
-			copy(spare[at:], unsafe.Slice(data, from[q]+n)[from[q]+done:])
-		}
-		whole(&spare[0], view, view, r, &unsafe.Slice(shear, n)[done], lanes)
-		for q, at := range view {
-			copy(unsafe.Slice(data, to[q]+n)[to[q]+done:], spare[at:])
+			copy(unsafe.Slice(data, to[q]+n)[to[q]+most:], spare[at:])
 		}
 	}
 }
 
 // variant names a generated row function by the bytes in a vector and in a population.
 type variant struct {
-	vector, stored int
-	forced, eddy   bool
+	vector, stored             int
+	compressible, forced, eddy bool
 }

@@ -62,9 +62,9 @@ func sweep[S Stored, T Real](t *team.Team, a *Args[S, T]) {
 func update[S Stored, T Real](data []S, from, to *View, cell int32, r *Rates[T], shear T) {
 	f := gather[S, T](data, from, cell)
 	if r.Forced() || r.Eddy() {
-		Collide(&f, r, shear, r.Forced(), r.Eddy())
+		collide(&f, r, shear)
 	} else {
-		Collide(&f, r, shear, false, false)
+		Collide(&f, r, shear, true, false, false)
 	}
 	scatter(data, to, cell, &f)
 }

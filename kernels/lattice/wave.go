@@ -2,7 +2,7 @@ package lattice
 
 import "github.com/motes/motes/kernels/team"
 
-// Wave and [Mend] take several in-place steps in one pass over a CPU's memory.
+// Wave and [Mend] take an even number of in-place steps in one pass over a CPU's memory.
 //
 // Each half of a step needs only the half before it, on its own row and the two
 // beside it. So the halves follow each other up the job's band of rows, one row
@@ -36,7 +36,13 @@ type wave[S Stored, T Real] struct {
 
 func newWave[S Stored, T Real](a *Args[S, T]) wave[S, T] {
 	g := &a.Grid
-	return wave[S, T]{a, [2]View{g.Now, g.Next}, [2]View{Arrivals(&g.Now, g.Pitch), Arrivals(&g.Next, g.Pitch)}, rowKernel[S](&g.Rates)}
+
+	// A row is swept whole and from the left, so its stores need not shift sideways, and stay aligned.
+	odd := InPlace(&g.Now, g.Pitch)
+	for q := range odd {
+		odd[q] -= int(CX[q])
+	}
+	return wave[S, T]{a, [2]View{g.Now, odd}, [2]View{Arrivals(&g.Now, g.Pitch), Arrivals(&odd, g.Pitch)}, rowKernel[S](&g.Rates)}
 }
 
 func (w *wave[S, T]) row(y, half int32) {

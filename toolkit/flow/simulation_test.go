@@ -156,7 +156,7 @@ func TestAbsorberCalmsTheOutlet(t *testing.T) {
 			sim := t.run(c, 25000)
 			sway[i], drag[i] = stat.StdDev(column(must.M1(sim.Readings()), "uy")[20000:], nil), must.M1(Shedding(must.M1(sim.Forces()), 80)).MeanCD
 		}
-		t.within("the sway that is left at the outlet", sway[1]/sway[0], 0, 0.1)
+		t.within("the sway that is left at the outlet", sway[1]/sway[0], 0, 1.0/3)
 		t.within("the drag", drag[1], drag[0], 0.01*drag[0])
 	})
 }

@@ -1,0 +1,401 @@
+// Code generated from github.com/motes/motes/kernels/lattice.march64 by gencuda. DO NOT EDIT.
+
+#include "team.cuh"
+
+namespace motes {
+
+namespace lattice {
+
+template <class S, class T> struct Args;
+
+template <class S, class T> struct Grid;
+
+template <class T> struct Rates;
+
+template <> struct Rates<double> {
+  double Bulk;
+  double Ghost;
+  double Flux;
+  double Rest;
+  double Slope;
+  double KX;
+  double KY;
+  double Smagorinsky;
+  double Follow;
+  double FluxUp;
+  double FluxDown;
+  bool operator==(const Rates<double>&) const = default;
+};
+static_assert(sizeof(Rates<double>) == 88 &&
+FIELD_AT(8, Ghost, Rates<double>) &&
+FIELD_AT(16, Flux, Rates<double>) &&
+FIELD_AT(24, Rest, Rates<double>) &&
+FIELD_AT(32, Slope, Rates<double>) &&
+FIELD_AT(40, KX, Rates<double>) &&
+FIELD_AT(48, KY, Rates<double>) &&
+FIELD_AT(56, Smagorinsky, Rates<double>) &&
+FIELD_AT(64, Follow, Rates<double>) &&
+FIELD_AT(72, FluxUp, Rates<double>) &&
+FIELD_AT(80, FluxDown, Rates<double>));
+
+template <> struct Grid<double, double> {
+  Slice<double> Data;
+  Array<int64, 9> Now;
+  Array<int64, 9> Next;
+  int32 NX;
+  int32 NY;
+  int32 Pitch;
+  Slice<double> Shear;
+  lattice::Rates<double> Rates;
+  Slice<int32> Tally;
+  int32 TallyOrigin;
+};
+static_assert(sizeof(Grid<double, double>) == 328 &&
+FIELD_AT(24, Now, Grid<double, double>) &&
+FIELD_AT(96, Next, Grid<double, double>) &&
+FIELD_AT(168, NX, Grid<double, double>) &&
+FIELD_AT(172, NY, Grid<double, double>) &&
+FIELD_AT(176, Pitch, Grid<double, double>) &&
+FIELD_AT(184, Shear, Grid<double, double>) &&
+FIELD_AT(208, Rates, Grid<double, double>) &&
+FIELD_AT(296, Tally, Grid<double, double>) &&
+FIELD_AT(320, TallyOrigin, Grid<double, double>));
+
+struct Copy {
+  int32 To;
+  int32 From;
+  uint8 ToQ;
+  uint8 FromQ;
+  bool operator==(const Copy&) const = default;
+};
+static_assert(sizeof(Copy) == 12 &&
+FIELD_AT(4, From, Copy) &&
+FIELD_AT(8, ToQ, Copy) &&
+FIELD_AT(9, FromQ, Copy));
+
+struct Link {
+  int32 Cell;
+  int32 Other;
+  int32 Term;
+  int32 Body;
+  uint8 Rule;
+  uint8 Q;
+  uint8 OtherQ;
+  double A;
+  double B;
+  double M;
+  double LX;
+  double LY;
+  double Ambient;
+  bool operator==(const Link&) const = default;
+};
+static_assert(sizeof(Link) == 72 &&
+FIELD_AT(4, Other, Link) &&
+FIELD_AT(8, Term, Link) &&
+FIELD_AT(12, Body, Link) &&
+FIELD_AT(16, Rule, Link) &&
+FIELD_AT(17, Q, Link) &&
+FIELD_AT(18, OtherQ, Link) &&
+FIELD_AT(24, A, Link) &&
+FIELD_AT(32, B, Link) &&
+FIELD_AT(40, M, Link) &&
+FIELD_AT(48, LX, Link) &&
+FIELD_AT(56, LY, Link) &&
+FIELD_AT(64, Ambient, Link));
+
+struct Boundaries {
+  Slice<lattice::Copy> Copies;
+  Slice<lattice::Link> Links;
+  Slice<double> Spins;
+  Slice<double> Ramp;
+  Slice<Array<double, 3>> Terms;
+  int32 PerStep;
+};
+static_assert(sizeof(Boundaries) == 128 &&
+FIELD_AT(24, Links, Boundaries) &&
+FIELD_AT(48, Spins, Boundaries) &&
+FIELD_AT(72, Ramp, Boundaries) &&
+FIELD_AT(96, Terms, Boundaries) &&
+FIELD_AT(120, PerStep, Boundaries));
+
+struct Rect {
+  int32 X;
+  int32 Y;
+  int32 W;
+  int32 H;
+  bool operator==(const Rect&) const = default;
+};
+static_assert(sizeof(Rect) == 16 &&
+FIELD_AT(4, Y, Rect) &&
+FIELD_AT(8, W, Rect) &&
+FIELD_AT(12, H, Rect));
+
+struct Ring {
+  int32 Cell;
+  int32 X;
+  int32 Left;
+  int32 Right;
+  int32 Down;
+  int32 Up;
+  int32 Child;
+  uint16 Crossing;
+  bool AlongX;
+  bool AlongY;
+  bool operator==(const Ring&) const = default;
+};
+static_assert(sizeof(Ring) == 32 &&
+FIELD_AT(4, X, Ring) &&
+FIELD_AT(8, Left, Ring) &&
+FIELD_AT(12, Right, Ring) &&
+FIELD_AT(16, Down, Ring) &&
+FIELD_AT(20, Up, Ring) &&
+FIELD_AT(24, Child, Ring) &&
+FIELD_AT(28, Crossing, Ring) &&
+FIELD_AT(30, AlongX, Ring) &&
+FIELD_AT(31, AlongY, Ring));
+
+struct Moments {
+  double Sum;
+  double UX;
+  double UY;
+  bool operator==(const Moments&) const = default;
+};
+static_assert(sizeof(Moments) == 24 &&
+FIELD_AT(8, UX, Moments) &&
+FIELD_AT(16, UY, Moments));
+
+template <> struct Args<double, double> {
+  lattice::Grid<double, double> Grid;
+  lattice::Boundaries Boundaries;
+  int32 Task;
+  int32 Chunk;
+  int32 Step;
+  int32 Steps;
+  Slice<lattice::Rect> Rects;
+  Slice<int32> FirstCopy;
+  Slice<int32> FirstLink;
+  lattice::Grid<double, double> Fine;
+  Slice<lattice::Ring> Rings;
+  bool Ray;
+  Slice<int32> FirstTerm;
+  Slice<Array<double, 3>> Results;
+  Slice<uint8> Idle;
+  lattice::Moments Start;
+};
+static_assert(sizeof(Args<double, double>) == 1000 &&
+FIELD_AT(328, Boundaries, Args<double, double>) &&
+FIELD_AT(456, Task, Args<double, double>) &&
+FIELD_AT(460, Chunk, Args<double, double>) &&
+FIELD_AT(464, Step, Args<double, double>) &&
+FIELD_AT(468, Steps, Args<double, double>) &&
+FIELD_AT(472, Rects, Args<double, double>) &&
+FIELD_AT(496, FirstCopy, Args<double, double>) &&
+FIELD_AT(520, FirstLink, Args<double, double>) &&
+FIELD_AT(544, Fine, Args<double, double>) &&
+FIELD_AT(872, Rings, Args<double, double>) &&
+FIELD_AT(896, Ray, Args<double, double>) &&
+FIELD_AT(904, FirstTerm, Args<double, double>) &&
+FIELD_AT(928, Results, Args<double, double>) &&
+FIELD_AT(952, Idle, Args<double, double>) &&
+FIELD_AT(976, Start, Args<double, double>));
+
+template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
+
+template <> DEVICE void Collide<double>(Array<double, 9>* f, lattice::Rates<double>* r, double shear, bool compressible, bool forced, bool eddy);
+
+DEVICE void march64(Team* t, lattice::Args<double, double>* a);
+
+}  // namespace lattice
+
+}  // namespace motes
+
+#include "lattice/march.cuh"
+#include "lattice/lattice.cuh"
+
+namespace motes {
+
+namespace lattice {
+
+// collide.go
+template <> DEVICE void Collide<double>(Array<double, 9>* f, lattice::Rates<double>* r, double shear, bool compressible, bool forced, bool eddy) {
+  double sx = (*f)[1] + (*f)[3];
+  double sy = (*f)[2] + (*f)[4];
+  double sp = (*f)[5] + (*f)[7];
+  double sm = (*f)[6] + (*f)[8];
+  double axial = sx + sy;
+  double diagonal = sp + sm;
+  double normal = sx - sy;
+  double cross = sp - sm;
+  double volume = 1.0;
+  if (compressible) {
+    volume = lattice::reciprocal<double>(lattice::fma<double>(r->Slope, (*f)[0] + axial + diagonal, r->Rest));
+  }
+  double energy = lattice::fma<double>(-2.0, (*f)[0], lattice::fma<double>(4.0, diagonal, axial));
+  double ghost = (*f)[0] - axial;
+  double ax = (*f)[1] - (*f)[3];
+  double ay = (*f)[2] - (*f)[4];
+  double dp = (*f)[5] - (*f)[7];
+  double dm = (*f)[6] - (*f)[8];
+  double dx = dp - dm;
+  double dy = dp + dm;
+  double jx = ax + dx;
+  double jy = ay + dy;
+  double qx = lattice::fma<double>(2.0, dx, -ax);
+  double qy = lattice::fma<double>(2.0, dy, -ay);
+  double work = {};
+  double pushNormal = {};
+  double pushCross = {};
+  if (forced) {
+    auto _1 = lattice::fma<double>(0.5, r->KX, jx);
+    auto _2 = lattice::fma<double>(0.5, r->KY, jy);
+    jx = _1;
+    jy = _2;
+    double ux = jx * volume;
+    double uy = jy * volume;
+    auto _3 = lattice::fma<double>(ux, r->KX, uy * r->KY);
+    auto _4 = lattice::fma<double>(ux, r->KX, -uy * r->KY);
+    auto _5 = lattice::fma<double>(ux, r->KY, uy * r->KX);
+    work = _3;
+    pushNormal = _4;
+    pushCross = _5;
+    auto _6 = lattice::fma<double>(3.0, work, energy);
+    auto _7 = ghost - work;
+    energy = _6;
+    ghost = _7;
+    auto _8 = normal + pushNormal;
+    auto _9 = lattice::fma<double>(0.5, pushCross, cross);
+    normal = _8;
+    cross = _9;
+  }
+  double jyy = jy * jy;
+  double kinetic = lattice::fma<double>(jx, jx, jyy) * volume;
+  auto _10 = lattice::fma<double>(volume, lattice::fma<double>(-jx, jx, jyy), normal);
+  auto _11 = lattice::fma<double>(-volume, jx * jy, cross);
+  normal = _10;
+  cross = _11;
+  auto _12 = lattice::fma<double>(-3.0, kinetic, energy);
+  auto _13 = ghost + kinetic;
+  energy = _12;
+  ghost = _13;
+  double bulkRate = r->Bulk;
+  double ghostRate = r->Ghost;
+  double fluxRate = r->Flux;
+  if (eddy) {
+    double stress = lattice::sqrt<double>(lattice::fma<double>(energy * 0.05555555555555555, energy, lattice::fma<double>(0.5 * normal, normal, 2.0 * cross * cross)));
+    shear = 2.0 * shear * lattice::reciprocal<double>(1.0 + lattice::sqrt<double>(lattice::fma<double>(r->Smagorinsky * shear * shear, stress * volume, 1.0)));
+    auto _14 = lattice::fma<double>(r->Follow, shear, bulkRate);
+    auto _15 = lattice::fma<double>(r->Follow, shear, ghostRate);
+    bulkRate = _14;
+    ghostRate = _15;
+    fluxRate = lattice::fma<double>(r->FluxUp, shear, fluxRate) * lattice::reciprocal<double>(lattice::fma<double>(r->FluxDown, shear, 1.0));
+  }
+  auto _16 = qx * (fluxRate * -0.08333333333333333);
+  auto _17 = qy * (fluxRate * -0.08333333333333333);
+  qx = _16;
+  qy = _17;
+  double alongP = qy + qx;
+  double alongM = qy - qx;
+  if (forced) {
+    auto _18 = alongP + (r->KY + r->KX) * 0.08333333333333333;
+    auto _19 = alongM + (r->KY - r->KX) * 0.08333333333333333;
+    alongP = _18;
+    alongM = _19;
+    auto _20 = qx - r->KX * 0.16666666666666666;
+    auto _21 = qy - r->KY * 0.16666666666666666;
+    qx = _20;
+    qy = _21;
+  }
+  auto& _22 = (*f)[1];
+  auto& _23 = (*f)[3];
+  auto& _24 = (*f)[2];
+  auto& _25 = (*f)[4];
+  auto _26 = lattice::fma<double>(-2.0, qx, (*f)[1]);
+  auto _27 = lattice::fma<double>(2.0, qx, (*f)[3]);
+  auto _28 = lattice::fma<double>(-2.0, qy, (*f)[2]);
+  auto _29 = lattice::fma<double>(2.0, qy, (*f)[4]);
+  _22 = _26;
+  _23 = _27;
+  _24 = _28;
+  _25 = _29;
+  auto& _30 = (*f)[5];
+  auto& _31 = (*f)[7];
+  auto& _32 = (*f)[6];
+  auto& _33 = (*f)[8];
+  auto _34 = (*f)[5] + alongP;
+  auto _35 = (*f)[7] - alongP;
+  auto _36 = (*f)[6] + alongM;
+  auto _37 = (*f)[8] - alongM;
+  _30 = _34;
+  _31 = _35;
+  _32 = _36;
+  _33 = _37;
+  auto _38 = energy * (bulkRate * -0.027777777777777776);
+  auto _39 = ghost * (ghostRate * -0.08333333333333333);
+  auto _40 = -0.25 * shear;
+  energy = _38;
+  ghost = _39;
+  shear = _40;
+  double onAxial = lattice::fma<double>(-2.0, ghost, -energy);
+  double onDiagonal = lattice::fma<double>(2.0, energy, ghost);
+  if (forced) {
+    auto _41 = lattice::fma<double>(0.16666666666666666, work, onAxial);
+    auto _42 = lattice::fma<double>(0.16666666666666666, work, onDiagonal);
+    onAxial = _41;
+    onDiagonal = _42;
+  }
+  double onX = lattice::fma<double>(shear, normal, onAxial);
+  double onY = lattice::fma<double>(-shear, normal, onAxial);
+  double onP = lattice::fma<double>(shear, cross, onDiagonal);
+  double onM = lattice::fma<double>(-shear, cross, onDiagonal);
+  if (forced) {
+    auto _43 = lattice::fma<double>(0.5, pushNormal, onX);
+    auto _44 = lattice::fma<double>(-0.5, pushNormal, onY);
+    onX = _43;
+    onY = _44;
+    auto _45 = lattice::fma<double>(0.25, pushCross, onP);
+    auto _46 = lattice::fma<double>(-0.25, pushCross, onM);
+    onP = _45;
+    onM = _46;
+  }
+  (*f)[0] = lattice::fma<double>(-4.0, onAxial + onDiagonal, (*f)[0]);
+  auto& _47 = (*f)[1];
+  auto& _48 = (*f)[3];
+  auto& _49 = (*f)[2];
+  auto& _50 = (*f)[4];
+  auto _51 = (*f)[1] + onX;
+  auto _52 = (*f)[3] + onX;
+  auto _53 = (*f)[2] + onY;
+  auto _54 = (*f)[4] + onY;
+  _47 = _51;
+  _48 = _52;
+  _49 = _53;
+  _50 = _54;
+  auto& _55 = (*f)[5];
+  auto& _56 = (*f)[7];
+  auto& _57 = (*f)[6];
+  auto& _58 = (*f)[8];
+  auto _59 = (*f)[5] + onP;
+  auto _60 = (*f)[7] + onP;
+  auto _61 = (*f)[6] + onM;
+  auto _62 = (*f)[8] + onM;
+  _55 = _59;
+  _56 = _60;
+  _57 = _61;
+  _58 = _62;
+}
+
+// kernels.go
+DEVICE void march64(Team* t, lattice::Args<double, double>* a) {
+  lattice::march<double, double>(t, a, false);
+}
+
+}  // namespace lattice
+
+extern "C" __global__ void __launch_bounds__(128)
+lattice_march64(const __grid_constant__ lattice::Args<double, double> args, const Launch launch) {
+  if (Team t(launch); t.working()) {
+    lattice::march64(&t, const_cast<lattice::Args<double, double>*>(&args));
+  }
+}
+
+}  // namespace motes

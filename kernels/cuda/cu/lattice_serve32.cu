@@ -1,0 +1,833 @@
+// Code generated from github.com/motes/motes/kernels/lattice.serve32 by gencuda. DO NOT EDIT.
+
+#include "team.cuh"
+
+namespace motes {
+
+namespace lattice {
+
+template <class S, class T> struct Args;
+
+template <class S, class T> struct Grid;
+
+template <class T> struct Rates;
+
+template <> struct Rates<float> {
+  float Bulk;
+  float Ghost;
+  float Flux;
+  float Rest;
+  float Slope;
+  float KX;
+  float KY;
+  float Smagorinsky;
+  float Follow;
+  float FluxUp;
+  float FluxDown;
+  bool operator==(const Rates<float>&) const = default;
+};
+static_assert(sizeof(Rates<float>) == 44 &&
+FIELD_AT(4, Ghost, Rates<float>) &&
+FIELD_AT(8, Flux, Rates<float>) &&
+FIELD_AT(12, Rest, Rates<float>) &&
+FIELD_AT(16, Slope, Rates<float>) &&
+FIELD_AT(20, KX, Rates<float>) &&
+FIELD_AT(24, KY, Rates<float>) &&
+FIELD_AT(28, Smagorinsky, Rates<float>) &&
+FIELD_AT(32, Follow, Rates<float>) &&
+FIELD_AT(36, FluxUp, Rates<float>) &&
+FIELD_AT(40, FluxDown, Rates<float>));
+
+template <> struct Grid<float, float> {
+  Slice<float> Data;
+  Array<int64, 9> Now;
+  Array<int64, 9> Next;
+  int32 NX;
+  int32 NY;
+  int32 Pitch;
+  Slice<float> Shear;
+  lattice::Rates<float> Rates;
+  Slice<int32> Tally;
+  int32 TallyOrigin;
+};
+static_assert(sizeof(Grid<float, float>) == 288 &&
+FIELD_AT(24, Now, Grid<float, float>) &&
+FIELD_AT(96, Next, Grid<float, float>) &&
+FIELD_AT(168, NX, Grid<float, float>) &&
+FIELD_AT(172, NY, Grid<float, float>) &&
+FIELD_AT(176, Pitch, Grid<float, float>) &&
+FIELD_AT(184, Shear, Grid<float, float>) &&
+FIELD_AT(208, Rates, Grid<float, float>) &&
+FIELD_AT(256, Tally, Grid<float, float>) &&
+FIELD_AT(280, TallyOrigin, Grid<float, float>));
+
+struct Copy {
+  int32 To;
+  int32 From;
+  uint8 ToQ;
+  uint8 FromQ;
+  bool operator==(const Copy&) const = default;
+};
+static_assert(sizeof(Copy) == 12 &&
+FIELD_AT(4, From, Copy) &&
+FIELD_AT(8, ToQ, Copy) &&
+FIELD_AT(9, FromQ, Copy));
+
+struct Link {
+  int32 Cell;
+  int32 Other;
+  int32 Term;
+  int32 Body;
+  uint8 Rule;
+  uint8 Q;
+  uint8 OtherQ;
+  double A;
+  double B;
+  double M;
+  double LX;
+  double LY;
+  double Ambient;
+  bool operator==(const Link&) const = default;
+};
+static_assert(sizeof(Link) == 72 &&
+FIELD_AT(4, Other, Link) &&
+FIELD_AT(8, Term, Link) &&
+FIELD_AT(12, Body, Link) &&
+FIELD_AT(16, Rule, Link) &&
+FIELD_AT(17, Q, Link) &&
+FIELD_AT(18, OtherQ, Link) &&
+FIELD_AT(24, A, Link) &&
+FIELD_AT(32, B, Link) &&
+FIELD_AT(40, M, Link) &&
+FIELD_AT(48, LX, Link) &&
+FIELD_AT(56, LY, Link) &&
+FIELD_AT(64, Ambient, Link));
+
+struct Boundaries {
+  Slice<lattice::Copy> Copies;
+  Slice<lattice::Link> Links;
+  Slice<double> Spins;
+  Slice<double> Ramp;
+  Slice<Array<double, 3>> Terms;
+  int32 PerStep;
+};
+static_assert(sizeof(Boundaries) == 128 &&
+FIELD_AT(24, Links, Boundaries) &&
+FIELD_AT(48, Spins, Boundaries) &&
+FIELD_AT(72, Ramp, Boundaries) &&
+FIELD_AT(96, Terms, Boundaries) &&
+FIELD_AT(120, PerStep, Boundaries));
+
+struct Rect {
+  int32 X;
+  int32 Y;
+  int32 W;
+  int32 H;
+  bool operator==(const Rect&) const = default;
+};
+static_assert(sizeof(Rect) == 16 &&
+FIELD_AT(4, Y, Rect) &&
+FIELD_AT(8, W, Rect) &&
+FIELD_AT(12, H, Rect));
+
+struct Ring {
+  int32 Cell;
+  int32 X;
+  int32 Left;
+  int32 Right;
+  int32 Down;
+  int32 Up;
+  int32 Child;
+  uint16 Crossing;
+  bool AlongX;
+  bool AlongY;
+  bool operator==(const Ring&) const = default;
+};
+static_assert(sizeof(Ring) == 32 &&
+FIELD_AT(4, X, Ring) &&
+FIELD_AT(8, Left, Ring) &&
+FIELD_AT(12, Right, Ring) &&
+FIELD_AT(16, Down, Ring) &&
+FIELD_AT(20, Up, Ring) &&
+FIELD_AT(24, Child, Ring) &&
+FIELD_AT(28, Crossing, Ring) &&
+FIELD_AT(30, AlongX, Ring) &&
+FIELD_AT(31, AlongY, Ring));
+
+struct Moments {
+  double Sum;
+  double UX;
+  double UY;
+  bool operator==(const Moments&) const = default;
+};
+static_assert(sizeof(Moments) == 24 &&
+FIELD_AT(8, UX, Moments) &&
+FIELD_AT(16, UY, Moments));
+
+template <> struct Args<float, float> {
+  lattice::Grid<float, float> Grid;
+  lattice::Boundaries Boundaries;
+  int32 Task;
+  int32 Chunk;
+  int32 Step;
+  int32 Steps;
+  Slice<lattice::Rect> Rects;
+  Slice<int32> FirstCopy;
+  Slice<int32> FirstLink;
+  lattice::Grid<float, float> Fine;
+  Slice<lattice::Ring> Rings;
+  bool Ray;
+  Slice<int32> FirstTerm;
+  Slice<Array<double, 3>> Results;
+  Slice<uint8> Idle;
+  lattice::Moments Start;
+};
+static_assert(sizeof(Args<float, float>) == 920 &&
+FIELD_AT(288, Boundaries, Args<float, float>) &&
+FIELD_AT(416, Task, Args<float, float>) &&
+FIELD_AT(420, Chunk, Args<float, float>) &&
+FIELD_AT(424, Step, Args<float, float>) &&
+FIELD_AT(428, Steps, Args<float, float>) &&
+FIELD_AT(432, Rects, Args<float, float>) &&
+FIELD_AT(456, FirstCopy, Args<float, float>) &&
+FIELD_AT(480, FirstLink, Args<float, float>) &&
+FIELD_AT(504, Fine, Args<float, float>) &&
+FIELD_AT(792, Rings, Args<float, float>) &&
+FIELD_AT(816, Ray, Args<float, float>) &&
+FIELD_AT(824, FirstTerm, Args<float, float>) &&
+FIELD_AT(848, Results, Args<float, float>) &&
+FIELD_AT(872, Idle, Args<float, float>) &&
+FIELD_AT(896, Start, Args<float, float>));
+
+template <class S, class T> DEVICE void serve(Team* t, lattice::Args<S, T>* a);
+
+template <class S, class T> DEVICE void bound(Team* t, lattice::Args<S, T>* a);
+
+}  // namespace lattice
+
+template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
+
+namespace lattice {
+
+DEVICE Results_2<int64, int64> share(int64 job, int32 chunk, int64 n);
+
+template <class S> DEVICE void transfer(Slice<S> data, Array<int64, 9>* now, lattice::Copy* c);
+
+template <> DEVICE void transfer<float>(Slice<float> data, Array<int64, 9>* now, lattice::Copy* c);
+
+template <class S, class T> DEVICE void reflect(Slice<S> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<T>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+
+inline __device__ constexpr auto CX = Array<int32, 9>{{0, 1, 0, -1, 0, 1, -1, -1, 1}};
+
+inline __device__ constexpr auto CY = Array<int32, 9>{{0, 0, 1, 0, -1, 1, 1, -1, -1}};
+
+template <class S, class T> DEVICE Array<T, 9> gather(Slice<S> data, Array<int64, 9>* v, int32 cell);
+
+template <> DEVICE Array<float, 9> gather<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell);
+
+template <class T> DEVICE lattice::Moments Rates_Moments(lattice::Rates<T>* r, Array<T, 9>* g);
+
+template <class T> DEVICE double Rates_inertia(lattice::Rates<T>* r, double sum);
+
+template <> DEVICE double Rates_inertia<float>(lattice::Rates<float>* r, double sum);
+
+template <> DEVICE lattice::Moments Rates_Moments<float>(lattice::Rates<float>* r, Array<float, 9>* g);
+
+template <class T> DEVICE double Rates_Equilibrium(lattice::Rates<T>* r, int32 q, lattice::Moments m);
+
+inline __device__ constexpr auto Weight = Array<double, 9>{{0.4444444444444444, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776}};
+
+template <> DEVICE double Rates_Equilibrium<float>(lattice::Rates<float>* r, int32 q, lattice::Moments m);
+
+inline __device__ constexpr auto Opposite = Array<int32, 9>{{0, 3, 4, 1, 2, 7, 8, 5, 6}};
+
+template <> DEVICE void reflect<float, float>(Slice<float> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<float>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+
+template <> DEVICE void bound<float, float>(Team* t, lattice::Args<float, float>* a);
+
+template <class S, class T> DEVICE void gauge(Team* t, lattice::Args<S, T>* a);
+
+DEVICE void report(Team* t, Slice<Array<double, 3>> results, Array<double, 3> part);
+
+template <> DEVICE void gauge<float, float>(Team* t, lattice::Args<float, float>* a);
+
+template <class S, class T> DEVICE void check(Team* t, lattice::Args<S, T>* a);
+
+template <> DEVICE void check<float, float>(Team* t, lattice::Args<float, float>* a);
+
+template <class S, class T> DEVICE void wrap(Team* t, lattice::Grid<S, T>* g);
+
+DEVICE int32 Modulo(int32 i, int32 n);
+
+template <class S, class T> DEVICE void scatter(Slice<S> data, Array<int64, 9>* v, int32 cell, Array<T, 9>* f);
+
+template <> DEVICE void scatter<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f);
+
+template <> DEVICE void wrap<float, float>(Team* t, lattice::Grid<float, float>* g);
+
+template <class S, class T> DEVICE void join(Team* t, lattice::Args<S, T>* a);
+
+DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
+
+template <class S, class T> DEVICE void explode(lattice::Grid<S, T>* coarse, lattice::Grid<S, T>* fine, lattice::Ring* ring, bool ray);
+
+template <class S, class T> DEVICE void Grid_count(lattice::Grid<S, T>* g, int32 cell, int64 event);
+
+template <> DEVICE void Grid_count<float, float>(lattice::Grid<float, float>* g, int32 cell, int64 event);
+
+template <> DEVICE void explode<float, float>(lattice::Grid<float, float>* coarse, lattice::Grid<float, float>* fine, lattice::Ring* ring, bool ray);
+
+template <class S, class T> DEVICE void hop(lattice::Grid<S, T>* fine, Array<int64, 9>* from, lattice::Ring* ring);
+
+template <> DEVICE void hop<float, float>(lattice::Grid<float, float>* fine, Array<int64, 9>* from, lattice::Ring* ring);
+
+template <class S, class T> DEVICE void coalesce(lattice::Grid<S, T>* coarse, lattice::Grid<S, T>* fine, Array<int64, 9>* from, lattice::Ring* ring);
+
+template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
+
+template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
+
+template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear, bool compressible, bool forced, bool eddy);
+
+template <class T> DEVICE bool Rates_Forced(lattice::Rates<T>* r);
+
+template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r);
+
+template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
+
+template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r);
+
+template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear);
+
+template <> DEVICE void coalesce<float, float>(lattice::Grid<float, float>* coarse, lattice::Grid<float, float>* fine, Array<int64, 9>* from, lattice::Ring* ring);
+
+template <> DEVICE void join<float, float>(Team* t, lattice::Args<float, float>* a);
+
+template <> DEVICE void serve<float, float>(Team* t, lattice::Args<float, float>* a);
+
+DEVICE void serve32(Team* t, lattice::Args<float, float>* a);
+
+}  // namespace lattice
+
+}  // namespace motes
+
+#include "lattice/lattice.cuh"
+
+namespace motes {
+
+namespace lattice {
+
+// sweep.go
+DEVICE Results_2<int64, int64> share(int64 job, int32 chunk, int64 n) {
+  int64 first = job * int64(chunk);
+  return Results_2<int64, int64>{first, go::min(int64(chunk), n - first)};
+}
+
+// boundary.go
+template <> DEVICE void transfer<float>(Slice<float> data, Array<int64, 9>* now, lattice::Copy* c) {
+  data[(*now)[c->ToQ] + int64(c->To)] = data[(*now)[c->FromQ] + int64(c->From)];
+}
+
+// lattice.go
+template <> DEVICE Array<float, 9> gather<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell) {
+  int64 i = int64(cell);
+  return Array<float, 9>{{lattice::Load<float, float>(data[(*v)[0] + i]), lattice::Load<float, float>(data[(*v)[1] + i]), lattice::Load<float, float>(data[(*v)[2] + i]), lattice::Load<float, float>(data[(*v)[3] + i]), lattice::Load<float, float>(data[(*v)[4] + i]), lattice::Load<float, float>(data[(*v)[5] + i]), lattice::Load<float, float>(data[(*v)[6] + i]), lattice::Load<float, float>(data[(*v)[7] + i]), lattice::Load<float, float>(data[(*v)[8] + i])}};
+}
+
+// collide.go
+template <> DEVICE double Rates_inertia<float>(lattice::Rates<float>* r, double sum) {
+  return double(r->Rest) + double(r->Slope) * sum;
+}
+
+// collide.go
+template <> DEVICE lattice::Moments Rates_Moments<float>(lattice::Rates<float>* r, Array<float, 9>* g) {
+  double sum = double((*g)[0] + (((*g)[1] + (*g)[3]) + ((*g)[2] + (*g)[4])) + (((*g)[5] + (*g)[7]) + ((*g)[6] + (*g)[8])));
+  float dp = (*g)[5] - (*g)[7];
+  float dm = (*g)[6] - (*g)[8];
+  double volume = 1.0 / lattice::Rates_inertia<float>(r, sum);
+  return lattice::Moments{.Sum = sum, .UX = double((*g)[1] - (*g)[3] + (dp - dm) - r->KX / 2.0f) * volume, .UY = double((*g)[2] - (*g)[4] + (dp + dm) - r->KY / 2.0f) * volume};
+}
+
+// collide.go
+template <> DEVICE double Rates_Equilibrium<float>(lattice::Rates<float>* r, int32 q, lattice::Moments m) {
+  double cu = double(lattice::CX[q]) * m.UX + double(lattice::CY[q]) * m.UY;
+  return lattice::Weight[q] * (m.Sum + lattice::Rates_inertia<float>(r, m.Sum) * (3.0 * cu + 4.5 * cu * cu - 1.5 * (m.UX * m.UX + m.UY * m.UY)));
+}
+
+// boundary.go
+template <> DEVICE void reflect<float, float>(Slice<float> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<float>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step) {
+  int32 q = int32(l->Q);
+  double g = double(lattice::Load<float, float>(data[(*now)[q] + int64(l->Cell)]));
+  double r = {};
+  Array<double, 3> term = {};
+  if (l->Rule == uint8(0)) {
+    double drive = {};
+    if (l->Body >= 0) {
+      drive = b->Spins[l->Body];
+    } else {
+      drive = b->Ramp[step];
+    }
+    r = l->A * g + l->B * double(lattice::Load<float, float>(data[(*now)[l->OtherQ] + int64(l->Other)])) - l->M * drive;
+    double fx = double(lattice::CX[q]) * (g + r - 2.0 * l->Ambient) + drive * l->LY * (g - r);
+    double fy = double(lattice::CY[q]) * (g + r - 2.0 * l->Ambient) - drive * l->LX * (g - r);
+    term = Array<double, 3>{{fx, fy, l->LX * fy - l->LY * fx}};
+  } else {
+    Array<float, 9> f = lattice::gather<float, float>(data, now, l->Cell);
+    lattice::Moments m = lattice::Rates_Moments<float>(rates, &f);
+    term = Array<double, 3>{{l->A * m.Sum, l->A * m.UX, l->A * m.UY}};
+    m.Sum = l->M;
+    r = lattice::Rates_Equilibrium<float>(rates, q, m) + lattice::Rates_Equilibrium<float>(rates, lattice::Opposite[q], m) - g;
+  }
+  if (l->Rule != uint8(2)) {
+    data[(*now)[lattice::Opposite[q]] + int64(l->Cell + lattice::CY[q] * pitch + lattice::CX[q])] = lattice::Store<float, float>(float(r));
+  }
+  if (l->Term >= 0) {
+    b->Terms[int64(step) * int64(b->PerStep) + int64(l->Term)] = term;
+  }
+}
+
+// sweep.go
+template <> DEVICE void bound<float, float>(Team* t, lattice::Args<float, float>* a) {
+  lattice::Grid<float, float>* g = &a->Grid;
+  lattice::Boundaries* b = &a->Boundaries;
+  auto _1 = lattice::share(t->Job(), a->Chunk, b->Copies.len + b->Links.len);
+  int64 first = _1.r0;
+  int64 n = _1.r1;
+  auto _2 = n;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _2; i += t->size()) {
+    {
+      int64 k = first + i;
+      if (k < b->Copies.len) {
+        lattice::transfer<float>(g->Data, &g->Now, &b->Copies[k]);
+      } else {
+        lattice::reflect<float, float>(g->Data, &g->Now, g->Pitch, &g->Rates, b, &b->Links[k - b->Copies.len], a->Step);
+      }
+    }
+  }
+}
+
+// sweep.go
+DEVICE void report(Team* t, Slice<Array<double, 3>> results, Array<double, 3> part) {
+  #pragma unroll
+  for (int64 k = 0; k < 3LL; k++) {
+    double total = t->Sum(part[k]);
+    if (t->Leader()) {
+      auto& _2 = results[t->Job()][k];
+      auto _3 = total;
+      _2 = _3;
+    }
+  }
+}
+
+// sweep.go
+template <> DEVICE void gauge<float, float>(Team* t, lattice::Args<float, float>* a) {
+  int64 gauges = a->FirstTerm.len - 1LL;
+  int64 step = t->Job() / gauges;
+  int64 which = t->Job() % gauges;
+  int64 first = step * int64(a->Boundaries.PerStep) + int64(a->FirstTerm[which]);
+  Array<double, 3> sum = {};
+  auto _1 = int64(a->FirstTerm[which + 1LL] - a->FirstTerm[which]);
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    Array<double, 3>* term = &a->Boundaries.Terms[first + i];
+    sum = Array<double, 3>{{sum[0] + (*term)[0], sum[1] + (*term)[1], sum[2] + (*term)[2]}};
+  }
+  lattice::report(t, a->Results, sum);
+}
+
+// sweep.go
+template <> DEVICE void check<float, float>(Team* t, lattice::Args<float, float>* a) {
+  lattice::Grid<float, float>* g = &a->Grid;
+  float low = float((a->Start.Sum - 0.75) * 4.0 / 9.0);
+  float high = float((a->Start.Sum + 1.0) * 4.0 / 9.0);
+  Array<double, 3> bad = {};
+  for (int64 y = t->Job(); y < int64(g->NY); y += a->Results.len) {
+    int64 row = g->Now[0] + y * int64(g->Pitch);
+    auto _1 = int64(g->NX);
+    #pragma unroll 1
+    for (int64 x = t->rank(); x < _1; x += t->size()) {
+      {
+        float rest = lattice::Load<float, float>(g->Data[row + x]);
+        if (!(rest > low && rest < high) && a->Idle[y * int64(g->NX) + x] == uint8(0)) {
+          bad = Array<double, 3>{{bad[0] + 1.0, bad[1] + double(x), bad[2] + double(y)}};
+        }
+      }
+    }
+  }
+  lattice::report(t, a->Results, bad);
+}
+
+// sweep.go
+DEVICE int32 Modulo(int32 i, int32 n) {
+  if (i >= 0 && i < n) {
+    return i;
+  }
+  return (i % n + n) % n;
+}
+
+// lattice.go
+template <> DEVICE void scatter<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f) {
+  #pragma unroll
+  for (int64 q = 0; q < 9LL; q++) {
+    data[(*v)[q] + int64(cell)] = lattice::Store<float, float>((*f)[q]);
+  }
+}
+
+// sweep.go
+template <> DEVICE void wrap<float, float>(Team* t, lattice::Grid<float, float>* g) {
+  int32 y = int32(t->Job()) - 8;
+  int32 n = g->NX + 16;
+  int32 gap = 0;
+  if (y >= 0 && y < g->NY) {
+    auto _1 = 16;
+    auto _2 = g->NX;
+    n = _1;
+    gap = _2;
+  }
+  auto _3 = int64(n);
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _3; i += t->size()) {
+    int32 x = int32(i) - 8;
+    if (x >= 0) {
+      x += gap;
+    }
+    Array<float, 9> f = lattice::gather<float, float>(g->Data, &g->Now, lattice::Modulo(y, g->NY) * g->Pitch + lattice::Modulo(x, g->NX));
+    lattice::scatter<float, float>(g->Data, &g->Now, y * g->Pitch + x, &f);
+  }
+}
+
+// lattice.go
+DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch) {
+  return Array<int64, 9>{{(*g)[0], (*g)[1] - 1LL, (*g)[2] - int64(pitch), (*g)[3] + 1LL, (*g)[4] + int64(pitch), (*g)[5] - int64(pitch) - 1LL, (*g)[6] - int64(pitch) + 1LL, (*g)[7] + int64(pitch) + 1LL, (*g)[8] + int64(pitch) - 1LL}};
+}
+
+// lattice.go
+template <> DEVICE void Grid_count<float, float>(lattice::Grid<float, float>* g, int32 cell, int64 event) {
+  if (g->Tally.len > 0LL) {
+    ++g->Tally[3LL * int64(g->TallyOrigin + cell) + event];
+  }
+}
+
+// refine.go
+template <> DEVICE void explode<float, float>(lattice::Grid<float, float>* coarse, lattice::Grid<float, float>* fine, lattice::Ring* ring, bool ray) {
+  #pragma unroll
+  for (int64 q = 1LL; q < 9LL; ++q) {
+    if ((uint16((go::shr(ring->Crossing, q)) & uint16(1))) == uint16(0)) {
+      continue;
+    }
+    int64 plane = coarse->Now[q];
+    float mu = float(lattice::CX[q] * lattice::CY[q]);
+    float sx = {};
+    float sy = {};
+    if (ray && ring->AlongX) {
+      sx = (lattice::Load<float, float>(coarse->Data[plane + int64(ring->Right)]) - lattice::Load<float, float>(coarse->Data[plane + int64(ring->Left)])) / 8.0f;
+    }
+    if (ray && ring->AlongY) {
+      sy = (lattice::Load<float, float>(coarse->Data[plane + int64(ring->Up)]) - lattice::Load<float, float>(coarse->Data[plane + int64(ring->Down)])) / 8.0f;
+    }
+    float px = sx - mu * sy;
+    float py = sy - mu * sx;
+    if (ring->AlongX && ring->AlongY) {
+      auto _1 = px / 2.0f;
+      auto _2 = -mu * px / 2.0f;
+      px = _1;
+      py = _2;
+    }
+    float g = lattice::Load<float, float>(coarse->Data[plane + int64(ring->Cell)]);
+    int64 low = fine->Now[q] + int64(ring->Child);
+    int64 high = low + int64(fine->Pitch);
+    auto& _3 = fine->Data[low];
+    auto& _4 = fine->Data[low + 1LL];
+    auto _5 = lattice::Store<float, float>(g - (px + py));
+    auto _6 = lattice::Store<float, float>(g + (px - py));
+    _3 = _5;
+    _4 = _6;
+    auto& _7 = fine->Data[high];
+    auto& _8 = fine->Data[high + 1LL];
+    auto _9 = lattice::Store<float, float>(g - (px - py));
+    auto _10 = lattice::Store<float, float>(g + (px + py));
+    _7 = _9;
+    _8 = _10;
+  }
+  #pragma unroll
+  for (int32 k = 0; k < 4; k++) {
+    lattice::Grid_count<float, float>(fine, ring->Child + k / 2 * fine->Pitch + k % 2, 1LL);
+  }
+}
+
+// refine.go
+template <> DEVICE void hop<float, float>(lattice::Grid<float, float>* fine, Array<int64, 9>* from, lattice::Ring* ring) {
+  #pragma unroll
+  for (int32 k = 0; k < 4; k++) {
+    int32 cell = ring->Child + k / 2 * fine->Pitch + k % 2;
+    Array<float, 9> f = lattice::gather<float, float>(fine->Data, from, cell);
+    lattice::scatter<float, float>(fine->Data, &fine->Next, cell, &f);
+  }
+}
+
+// collide.go
+template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear, bool compressible, bool forced, bool eddy) {
+  float sx = (*f)[1] + (*f)[3];
+  float sy = (*f)[2] + (*f)[4];
+  float sp = (*f)[5] + (*f)[7];
+  float sm = (*f)[6] + (*f)[8];
+  float axial = sx + sy;
+  float diagonal = sp + sm;
+  float normal = sx - sy;
+  float cross = sp - sm;
+  float volume = 1.0f;
+  if (compressible) {
+    volume = lattice::reciprocal<float>(lattice::fma<float>(r->Slope, (*f)[0] + axial + diagonal, r->Rest));
+  }
+  float energy = lattice::fma<float>(-2.0f, (*f)[0], lattice::fma<float>(4.0f, diagonal, axial));
+  float ghost = (*f)[0] - axial;
+  float ax = (*f)[1] - (*f)[3];
+  float ay = (*f)[2] - (*f)[4];
+  float dp = (*f)[5] - (*f)[7];
+  float dm = (*f)[6] - (*f)[8];
+  float dx = dp - dm;
+  float dy = dp + dm;
+  float jx = ax + dx;
+  float jy = ay + dy;
+  float qx = lattice::fma<float>(2.0f, dx, -ax);
+  float qy = lattice::fma<float>(2.0f, dy, -ay);
+  float work = {};
+  float pushNormal = {};
+  float pushCross = {};
+  if (forced) {
+    auto _1 = lattice::fma<float>(0.5f, r->KX, jx);
+    auto _2 = lattice::fma<float>(0.5f, r->KY, jy);
+    jx = _1;
+    jy = _2;
+    float ux = jx * volume;
+    float uy = jy * volume;
+    auto _3 = lattice::fma<float>(ux, r->KX, uy * r->KY);
+    auto _4 = lattice::fma<float>(ux, r->KX, -uy * r->KY);
+    auto _5 = lattice::fma<float>(ux, r->KY, uy * r->KX);
+    work = _3;
+    pushNormal = _4;
+    pushCross = _5;
+    auto _6 = lattice::fma<float>(3.0f, work, energy);
+    auto _7 = ghost - work;
+    energy = _6;
+    ghost = _7;
+    auto _8 = normal + pushNormal;
+    auto _9 = lattice::fma<float>(0.5f, pushCross, cross);
+    normal = _8;
+    cross = _9;
+  }
+  float jyy = jy * jy;
+  float kinetic = lattice::fma<float>(jx, jx, jyy) * volume;
+  auto _10 = lattice::fma<float>(volume, lattice::fma<float>(-jx, jx, jyy), normal);
+  auto _11 = lattice::fma<float>(-volume, jx * jy, cross);
+  normal = _10;
+  cross = _11;
+  auto _12 = lattice::fma<float>(-3.0f, kinetic, energy);
+  auto _13 = ghost + kinetic;
+  energy = _12;
+  ghost = _13;
+  float bulkRate = r->Bulk;
+  float ghostRate = r->Ghost;
+  float fluxRate = r->Flux;
+  if (eddy) {
+    float stress = lattice::sqrt<float>(lattice::fma<float>(energy * 0.055555556f, energy, lattice::fma<float>(0.5f * normal, normal, 2.0f * cross * cross)));
+    shear = 2.0f * shear * lattice::reciprocal<float>(1.0f + lattice::sqrt<float>(lattice::fma<float>(r->Smagorinsky * shear * shear, stress * volume, 1.0f)));
+    auto _14 = lattice::fma<float>(r->Follow, shear, bulkRate);
+    auto _15 = lattice::fma<float>(r->Follow, shear, ghostRate);
+    bulkRate = _14;
+    ghostRate = _15;
+    fluxRate = lattice::fma<float>(r->FluxUp, shear, fluxRate) * lattice::reciprocal<float>(lattice::fma<float>(r->FluxDown, shear, 1.0f));
+  }
+  auto _16 = qx * (fluxRate * -0.083333336f);
+  auto _17 = qy * (fluxRate * -0.083333336f);
+  qx = _16;
+  qy = _17;
+  float alongP = qy + qx;
+  float alongM = qy - qx;
+  if (forced) {
+    auto _18 = alongP + (r->KY + r->KX) * 0.083333336f;
+    auto _19 = alongM + (r->KY - r->KX) * 0.083333336f;
+    alongP = _18;
+    alongM = _19;
+    auto _20 = qx - r->KX * 0.16666667f;
+    auto _21 = qy - r->KY * 0.16666667f;
+    qx = _20;
+    qy = _21;
+  }
+  auto& _22 = (*f)[1];
+  auto& _23 = (*f)[3];
+  auto& _24 = (*f)[2];
+  auto& _25 = (*f)[4];
+  auto _26 = lattice::fma<float>(-2.0f, qx, (*f)[1]);
+  auto _27 = lattice::fma<float>(2.0f, qx, (*f)[3]);
+  auto _28 = lattice::fma<float>(-2.0f, qy, (*f)[2]);
+  auto _29 = lattice::fma<float>(2.0f, qy, (*f)[4]);
+  _22 = _26;
+  _23 = _27;
+  _24 = _28;
+  _25 = _29;
+  auto& _30 = (*f)[5];
+  auto& _31 = (*f)[7];
+  auto& _32 = (*f)[6];
+  auto& _33 = (*f)[8];
+  auto _34 = (*f)[5] + alongP;
+  auto _35 = (*f)[7] - alongP;
+  auto _36 = (*f)[6] + alongM;
+  auto _37 = (*f)[8] - alongM;
+  _30 = _34;
+  _31 = _35;
+  _32 = _36;
+  _33 = _37;
+  auto _38 = energy * (bulkRate * -0.027777778f);
+  auto _39 = ghost * (ghostRate * -0.083333336f);
+  auto _40 = -0.25f * shear;
+  energy = _38;
+  ghost = _39;
+  shear = _40;
+  float onAxial = lattice::fma<float>(-2.0f, ghost, -energy);
+  float onDiagonal = lattice::fma<float>(2.0f, energy, ghost);
+  if (forced) {
+    auto _41 = lattice::fma<float>(0.16666667f, work, onAxial);
+    auto _42 = lattice::fma<float>(0.16666667f, work, onDiagonal);
+    onAxial = _41;
+    onDiagonal = _42;
+  }
+  float onX = lattice::fma<float>(shear, normal, onAxial);
+  float onY = lattice::fma<float>(-shear, normal, onAxial);
+  float onP = lattice::fma<float>(shear, cross, onDiagonal);
+  float onM = lattice::fma<float>(-shear, cross, onDiagonal);
+  if (forced) {
+    auto _43 = lattice::fma<float>(0.5f, pushNormal, onX);
+    auto _44 = lattice::fma<float>(-0.5f, pushNormal, onY);
+    onX = _43;
+    onY = _44;
+    auto _45 = lattice::fma<float>(0.25f, pushCross, onP);
+    auto _46 = lattice::fma<float>(-0.25f, pushCross, onM);
+    onP = _45;
+    onM = _46;
+  }
+  (*f)[0] = lattice::fma<float>(-4.0f, onAxial + onDiagonal, (*f)[0]);
+  auto& _47 = (*f)[1];
+  auto& _48 = (*f)[3];
+  auto& _49 = (*f)[2];
+  auto& _50 = (*f)[4];
+  auto _51 = (*f)[1] + onX;
+  auto _52 = (*f)[3] + onX;
+  auto _53 = (*f)[2] + onY;
+  auto _54 = (*f)[4] + onY;
+  _47 = _51;
+  _48 = _52;
+  _49 = _53;
+  _50 = _54;
+  auto& _55 = (*f)[5];
+  auto& _56 = (*f)[7];
+  auto& _57 = (*f)[6];
+  auto& _58 = (*f)[8];
+  auto _59 = (*f)[5] + onP;
+  auto _60 = (*f)[7] + onP;
+  auto _61 = (*f)[6] + onM;
+  auto _62 = (*f)[8] + onM;
+  _55 = _59;
+  _56 = _60;
+  _57 = _61;
+  _58 = _62;
+}
+
+// collide.go
+template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r) {
+  return r->KX != 0.0f || r->KY != 0.0f;
+}
+
+// collide.go
+template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r) {
+  return r->Smagorinsky != 0.0f;
+}
+
+// collide.go
+template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear) {
+  lattice::Collide<float>(f, r, shear, true, lattice::Rates_Forced<float>(r), lattice::Rates_Eddy<float>(r));
+}
+
+// refine.go
+template <> DEVICE void coalesce<float, float>(lattice::Grid<float, float>* coarse, lattice::Grid<float, float>* fine, Array<int64, 9>* from, lattice::Ring* ring) {
+  Array<float, 9> f = lattice::gather<float, float>(coarse->Data, from, ring->Cell);
+  #pragma unroll
+  for (int64 q = 1LL; q < 9LL; ++q) {
+    if ((uint16((go::shr(ring->Crossing, lattice::Opposite[q])) & uint16(1))) != uint16(0)) {
+      int64 low = fine->Now[q] + int64(ring->Child);
+      int64 high = low + int64(fine->Pitch);
+      f[q] = ((lattice::Load<float, float>(fine->Data[low]) + lattice::Load<float, float>(fine->Data[high + 1LL])) + (lattice::Load<float, float>(fine->Data[low + 1LL]) + lattice::Load<float, float>(fine->Data[high]))) / 4.0f;
+      lattice::Grid_count<float, float>(coarse, ring->Cell, 2LL);
+    }
+  }
+  lattice::collide<float>(&f, &coarse->Rates, coarse->Shear[8 + ring->X]);
+  lattice::scatter<float, float>(coarse->Data, &coarse->Next, ring->Cell, &f);
+  lattice::Grid_count<float, float>(coarse, ring->Cell, 0LL);
+}
+
+// refine.go
+template <> DEVICE void join<float, float>(Team* t, lattice::Args<float, float>* a) {
+  auto _1 = lattice::share(t->Job(), a->Chunk, a->Rings.len);
+  int64 first = _1.r0;
+  int64 n = _1.r1;
+  Array<int64, 9> from = lattice::Arrivals(&a->Grid.Now, a->Grid.Pitch);
+  auto _2 = n;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _2; i += t->size()) {
+    lattice::Ring* ring = &a->Rings[first + i];
+    auto _4 = a->Task;
+    if (_4 == 1) {
+      lattice::explode<float, float>(&a->Grid, &a->Fine, ring, a->Ray);
+    } else if (_4 == 2) {
+      lattice::hop<float, float>(&a->Grid, &from, ring);
+    } else {
+      lattice::coalesce<float, float>(&a->Grid, &a->Fine, &from, ring);
+    }
+  }
+}
+
+// sweep.go
+template <> DEVICE void serve<float, float>(Team* t, lattice::Args<float, float>* a) {
+  lattice::Grid<float, float>* g = &a->Grid;
+  auto _1 = a->Task;
+  if (_1 == 0) {
+    lattice::bound<float, float>(t, a);
+  } else if (_1 == 4) {
+    lattice::gauge<float, float>(t, a);
+  } else if (_1 == 5) {
+    lattice::check<float, float>(t, a);
+  } else if (_1 == 6) {
+    #pragma unroll
+    for (int32 q = 0; q < 9; q++) {
+      float value = lattice::Store<float, float>(float(lattice::Rates_Equilibrium<float>(&g->Rates, q, a->Start)));
+      auto _3 = int64(g->NX);
+      #pragma unroll 1
+      for (int64 x = t->rank(); x < _3; x += t->size()) {
+        auto& _5 = g->Data[g->Now[q] + t->Job() * int64(g->Pitch) + x];
+        auto _6 = value;
+        _5 = _6;
+      }
+    }
+  } else if (_1 == 7) {
+    lattice::wrap<float, float>(t, g);
+  } else {
+    lattice::join<float, float>(t, a);
+  }
+}
+
+// kernels.go
+DEVICE void serve32(Team* t, lattice::Args<float, float>* a) {
+  lattice::serve<float, float>(t, a);
+}
+
+}  // namespace lattice
+
+extern "C" __global__ void __launch_bounds__(256)
+lattice_serve32(const __grid_constant__ lattice::Args<float, float> args, const Launch launch) {
+  for (Team t(launch); t.working(); t.next()) {
+    lattice::serve32(&t, const_cast<lattice::Args<float, float>*>(&args));
+  }
+}
+
+}  // namespace motes

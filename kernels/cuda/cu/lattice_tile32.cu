@@ -1,0 +1,640 @@
+// Code generated from github.com/motes/motes/kernels/lattice.tile32 by gencuda. DO NOT EDIT.
+
+#include "team.cuh"
+
+namespace motes {
+
+namespace lattice {
+
+template <class S, class T> struct Args;
+
+template <class S, class T> struct Grid;
+
+template <class T> struct Rates;
+
+template <> struct Rates<float> {
+  float Bulk;
+  float Ghost;
+  float Flux;
+  float Rest;
+  float Slope;
+  float KX;
+  float KY;
+  float Smagorinsky;
+  float Follow;
+  float FluxUp;
+  float FluxDown;
+  bool operator==(const Rates<float>&) const = default;
+};
+static_assert(sizeof(Rates<float>) == 44 &&
+FIELD_AT(4, Ghost, Rates<float>) &&
+FIELD_AT(8, Flux, Rates<float>) &&
+FIELD_AT(12, Rest, Rates<float>) &&
+FIELD_AT(16, Slope, Rates<float>) &&
+FIELD_AT(20, KX, Rates<float>) &&
+FIELD_AT(24, KY, Rates<float>) &&
+FIELD_AT(28, Smagorinsky, Rates<float>) &&
+FIELD_AT(32, Follow, Rates<float>) &&
+FIELD_AT(36, FluxUp, Rates<float>) &&
+FIELD_AT(40, FluxDown, Rates<float>));
+
+template <> struct Grid<float, float> {
+  Slice<float> Data;
+  Array<int64, 9> Now;
+  Array<int64, 9> Next;
+  int32 NX;
+  int32 NY;
+  int32 Pitch;
+  Slice<float> Shear;
+  lattice::Rates<float> Rates;
+  Slice<int32> Tally;
+  int32 TallyOrigin;
+};
+static_assert(sizeof(Grid<float, float>) == 288 &&
+FIELD_AT(24, Now, Grid<float, float>) &&
+FIELD_AT(96, Next, Grid<float, float>) &&
+FIELD_AT(168, NX, Grid<float, float>) &&
+FIELD_AT(172, NY, Grid<float, float>) &&
+FIELD_AT(176, Pitch, Grid<float, float>) &&
+FIELD_AT(184, Shear, Grid<float, float>) &&
+FIELD_AT(208, Rates, Grid<float, float>) &&
+FIELD_AT(256, Tally, Grid<float, float>) &&
+FIELD_AT(280, TallyOrigin, Grid<float, float>));
+
+struct Copy {
+  int32 To;
+  int32 From;
+  uint8 ToQ;
+  uint8 FromQ;
+  bool operator==(const Copy&) const = default;
+};
+static_assert(sizeof(Copy) == 12 &&
+FIELD_AT(4, From, Copy) &&
+FIELD_AT(8, ToQ, Copy) &&
+FIELD_AT(9, FromQ, Copy));
+
+struct Link {
+  int32 Cell;
+  int32 Other;
+  int32 Term;
+  int32 Body;
+  uint8 Rule;
+  uint8 Q;
+  uint8 OtherQ;
+  double A;
+  double B;
+  double M;
+  double LX;
+  double LY;
+  double Ambient;
+  bool operator==(const Link&) const = default;
+};
+static_assert(sizeof(Link) == 72 &&
+FIELD_AT(4, Other, Link) &&
+FIELD_AT(8, Term, Link) &&
+FIELD_AT(12, Body, Link) &&
+FIELD_AT(16, Rule, Link) &&
+FIELD_AT(17, Q, Link) &&
+FIELD_AT(18, OtherQ, Link) &&
+FIELD_AT(24, A, Link) &&
+FIELD_AT(32, B, Link) &&
+FIELD_AT(40, M, Link) &&
+FIELD_AT(48, LX, Link) &&
+FIELD_AT(56, LY, Link) &&
+FIELD_AT(64, Ambient, Link));
+
+struct Boundaries {
+  Slice<lattice::Copy> Copies;
+  Slice<lattice::Link> Links;
+  Slice<double> Spins;
+  Slice<double> Ramp;
+  Slice<Array<double, 3>> Terms;
+  int32 PerStep;
+};
+static_assert(sizeof(Boundaries) == 128 &&
+FIELD_AT(24, Links, Boundaries) &&
+FIELD_AT(48, Spins, Boundaries) &&
+FIELD_AT(72, Ramp, Boundaries) &&
+FIELD_AT(96, Terms, Boundaries) &&
+FIELD_AT(120, PerStep, Boundaries));
+
+struct Rect {
+  int32 X;
+  int32 Y;
+  int32 W;
+  int32 H;
+  bool operator==(const Rect&) const = default;
+};
+static_assert(sizeof(Rect) == 16 &&
+FIELD_AT(4, Y, Rect) &&
+FIELD_AT(8, W, Rect) &&
+FIELD_AT(12, H, Rect));
+
+struct Ring {
+  int32 Cell;
+  int32 X;
+  int32 Left;
+  int32 Right;
+  int32 Down;
+  int32 Up;
+  int32 Child;
+  uint16 Crossing;
+  bool AlongX;
+  bool AlongY;
+  bool operator==(const Ring&) const = default;
+};
+static_assert(sizeof(Ring) == 32 &&
+FIELD_AT(4, X, Ring) &&
+FIELD_AT(8, Left, Ring) &&
+FIELD_AT(12, Right, Ring) &&
+FIELD_AT(16, Down, Ring) &&
+FIELD_AT(20, Up, Ring) &&
+FIELD_AT(24, Child, Ring) &&
+FIELD_AT(28, Crossing, Ring) &&
+FIELD_AT(30, AlongX, Ring) &&
+FIELD_AT(31, AlongY, Ring));
+
+struct Moments {
+  double Sum;
+  double UX;
+  double UY;
+  bool operator==(const Moments&) const = default;
+};
+static_assert(sizeof(Moments) == 24 &&
+FIELD_AT(8, UX, Moments) &&
+FIELD_AT(16, UY, Moments));
+
+template <> struct Args<float, float> {
+  lattice::Grid<float, float> Grid;
+  lattice::Boundaries Boundaries;
+  int32 Task;
+  int32 Chunk;
+  int32 Step;
+  int32 Steps;
+  Slice<lattice::Rect> Rects;
+  Slice<int32> FirstCopy;
+  Slice<int32> FirstLink;
+  lattice::Grid<float, float> Fine;
+  Slice<lattice::Ring> Rings;
+  bool Ray;
+  Slice<int32> FirstTerm;
+  Slice<Array<double, 3>> Results;
+  Slice<uint8> Idle;
+  lattice::Moments Start;
+};
+static_assert(sizeof(Args<float, float>) == 920 &&
+FIELD_AT(288, Boundaries, Args<float, float>) &&
+FIELD_AT(416, Task, Args<float, float>) &&
+FIELD_AT(420, Chunk, Args<float, float>) &&
+FIELD_AT(424, Step, Args<float, float>) &&
+FIELD_AT(428, Steps, Args<float, float>) &&
+FIELD_AT(432, Rects, Args<float, float>) &&
+FIELD_AT(456, FirstCopy, Args<float, float>) &&
+FIELD_AT(480, FirstLink, Args<float, float>) &&
+FIELD_AT(504, Fine, Args<float, float>) &&
+FIELD_AT(792, Rings, Args<float, float>) &&
+FIELD_AT(816, Ray, Args<float, float>) &&
+FIELD_AT(824, FirstTerm, Args<float, float>) &&
+FIELD_AT(848, Results, Args<float, float>) &&
+FIELD_AT(872, Idle, Args<float, float>) &&
+FIELD_AT(896, Start, Args<float, float>));
+
+template <class S, class T> DEVICE void tile(Team* t, lattice::Args<S, T>* a);
+
+template <class S, class T> DEVICE Array<T, 9> gather(Slice<S> data, Array<int64, 9>* v, int32 cell);
+
+template <> DEVICE Array<float, 9> gather<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell);
+
+DEVICE int32 Modulo(int32 i, int32 n);
+
+template <class S, class T> DEVICE void scatter(Slice<S> data, Array<int64, 9>* v, int32 cell, Array<T, 9>* f);
+
+template <> DEVICE void scatter<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f);
+
+template <class S, class T> DEVICE void tileStep(Team* t, lattice::Args<S, T>* a, Slice<S> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
+
+template <class S, class T> DEVICE void reflect(Slice<S> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<T>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+
+inline __device__ constexpr auto CX = Array<int32, 9>{{0, 1, 0, -1, 0, 1, -1, -1, 1}};
+
+inline __device__ constexpr auto CY = Array<int32, 9>{{0, 0, 1, 0, -1, 1, 1, -1, -1}};
+
+template <class T> DEVICE lattice::Moments Rates_Moments(lattice::Rates<T>* r, Array<T, 9>* g);
+
+template <class T> DEVICE double Rates_inertia(lattice::Rates<T>* r, double sum);
+
+template <> DEVICE double Rates_inertia<float>(lattice::Rates<float>* r, double sum);
+
+template <> DEVICE lattice::Moments Rates_Moments<float>(lattice::Rates<float>* r, Array<float, 9>* g);
+
+template <class T> DEVICE double Rates_Equilibrium(lattice::Rates<T>* r, int32 q, lattice::Moments m);
+
+inline __device__ constexpr auto Weight = Array<double, 9>{{0.4444444444444444, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776}};
+
+template <> DEVICE double Rates_Equilibrium<float>(lattice::Rates<float>* r, int32 q, lattice::Moments m);
+
+inline __device__ constexpr auto Opposite = Array<int32, 9>{{0, 3, 4, 1, 2, 7, 8, 5, 6}};
+
+template <> DEVICE void reflect<float, float>(Slice<float> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<float>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+
+template <class S> DEVICE void transfer(Slice<S> data, Array<int64, 9>* now, lattice::Copy* c);
+
+template <> DEVICE void transfer<float>(Slice<float> data, Array<int64, 9>* now, lattice::Copy* c);
+
+DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
+
+template <class S, class T> DEVICE void update(Slice<S> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<T>* r, T shear);
+
+template <class T> DEVICE bool Rates_Forced(lattice::Rates<T>* r);
+
+template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r);
+
+template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
+
+template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r);
+
+template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
+
+template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
+
+template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear, bool compressible, bool forced, bool eddy);
+
+template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear);
+
+template <> DEVICE void update<float, float>(Slice<float> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<float>* r, float shear);
+
+template <> DEVICE void tileStep<float, float>(Team* t, lattice::Args<float, float>* a, Slice<float> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
+
+template <> DEVICE void tile<float, float>(Team* t, lattice::Args<float, float>* a);
+
+DEVICE void tile32(Team* t, lattice::Args<float, float>* a);
+
+}  // namespace lattice
+
+}  // namespace motes
+
+#include "lattice/lattice.cuh"
+
+namespace motes {
+
+namespace lattice {
+
+// lattice.go
+template <> DEVICE Array<float, 9> gather<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell) {
+  int64 i = int64(cell);
+  return Array<float, 9>{{lattice::Load<float, float>(data[(*v)[0] + i]), lattice::Load<float, float>(data[(*v)[1] + i]), lattice::Load<float, float>(data[(*v)[2] + i]), lattice::Load<float, float>(data[(*v)[3] + i]), lattice::Load<float, float>(data[(*v)[4] + i]), lattice::Load<float, float>(data[(*v)[5] + i]), lattice::Load<float, float>(data[(*v)[6] + i]), lattice::Load<float, float>(data[(*v)[7] + i]), lattice::Load<float, float>(data[(*v)[8] + i])}};
+}
+
+// sweep.go
+DEVICE int32 Modulo(int32 i, int32 n) {
+  if (i >= 0 && i < n) {
+    return i;
+  }
+  return (i % n + n) % n;
+}
+
+// lattice.go
+template <> DEVICE void scatter<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f) {
+  #pragma unroll
+  for (int64 q = 0; q < 9LL; q++) {
+    data[(*v)[q] + int64(cell)] = lattice::Store<float, float>((*f)[q]);
+  }
+}
+
+// collide.go
+template <> DEVICE double Rates_inertia<float>(lattice::Rates<float>* r, double sum) {
+  return double(r->Rest) + double(r->Slope) * sum;
+}
+
+// collide.go
+template <> DEVICE lattice::Moments Rates_Moments<float>(lattice::Rates<float>* r, Array<float, 9>* g) {
+  double sum = double((*g)[0] + (((*g)[1] + (*g)[3]) + ((*g)[2] + (*g)[4])) + (((*g)[5] + (*g)[7]) + ((*g)[6] + (*g)[8])));
+  float dp = (*g)[5] - (*g)[7];
+  float dm = (*g)[6] - (*g)[8];
+  double volume = 1.0 / lattice::Rates_inertia<float>(r, sum);
+  return lattice::Moments{.Sum = sum, .UX = double((*g)[1] - (*g)[3] + (dp - dm) - r->KX / 2.0f) * volume, .UY = double((*g)[2] - (*g)[4] + (dp + dm) - r->KY / 2.0f) * volume};
+}
+
+// collide.go
+template <> DEVICE double Rates_Equilibrium<float>(lattice::Rates<float>* r, int32 q, lattice::Moments m) {
+  double cu = double(lattice::CX[q]) * m.UX + double(lattice::CY[q]) * m.UY;
+  return lattice::Weight[q] * (m.Sum + lattice::Rates_inertia<float>(r, m.Sum) * (3.0 * cu + 4.5 * cu * cu - 1.5 * (m.UX * m.UX + m.UY * m.UY)));
+}
+
+// boundary.go
+template <> DEVICE void reflect<float, float>(Slice<float> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<float>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step) {
+  int32 q = int32(l->Q);
+  double g = double(lattice::Load<float, float>(data[(*now)[q] + int64(l->Cell)]));
+  double r = {};
+  Array<double, 3> term = {};
+  if (l->Rule == uint8(0)) {
+    double drive = {};
+    if (l->Body >= 0) {
+      drive = b->Spins[l->Body];
+    } else {
+      drive = b->Ramp[step];
+    }
+    r = l->A * g + l->B * double(lattice::Load<float, float>(data[(*now)[l->OtherQ] + int64(l->Other)])) - l->M * drive;
+    double fx = double(lattice::CX[q]) * (g + r - 2.0 * l->Ambient) + drive * l->LY * (g - r);
+    double fy = double(lattice::CY[q]) * (g + r - 2.0 * l->Ambient) - drive * l->LX * (g - r);
+    term = Array<double, 3>{{fx, fy, l->LX * fy - l->LY * fx}};
+  } else {
+    Array<float, 9> f = lattice::gather<float, float>(data, now, l->Cell);
+    lattice::Moments m = lattice::Rates_Moments<float>(rates, &f);
+    term = Array<double, 3>{{l->A * m.Sum, l->A * m.UX, l->A * m.UY}};
+    m.Sum = l->M;
+    r = lattice::Rates_Equilibrium<float>(rates, q, m) + lattice::Rates_Equilibrium<float>(rates, lattice::Opposite[q], m) - g;
+  }
+  if (l->Rule != uint8(2)) {
+    data[(*now)[lattice::Opposite[q]] + int64(l->Cell + lattice::CY[q] * pitch + lattice::CX[q])] = lattice::Store<float, float>(float(r));
+  }
+  if (l->Term >= 0) {
+    b->Terms[int64(step) * int64(b->PerStep) + int64(l->Term)] = term;
+  }
+}
+
+// boundary.go
+template <> DEVICE void transfer<float>(Slice<float> data, Array<int64, 9>* now, lattice::Copy* c) {
+  data[(*now)[c->ToQ] + int64(c->To)] = data[(*now)[c->FromQ] + int64(c->From)];
+}
+
+// lattice.go
+DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch) {
+  return Array<int64, 9>{{(*g)[0], (*g)[1] - 1LL, (*g)[2] - int64(pitch), (*g)[3] + 1LL, (*g)[4] + int64(pitch), (*g)[5] - int64(pitch) - 1LL, (*g)[6] - int64(pitch) + 1LL, (*g)[7] + int64(pitch) + 1LL, (*g)[8] + int64(pitch) - 1LL}};
+}
+
+// collide.go
+template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r) {
+  return r->KX != 0.0f || r->KY != 0.0f;
+}
+
+// collide.go
+template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r) {
+  return r->Smagorinsky != 0.0f;
+}
+
+// collide.go
+template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear, bool compressible, bool forced, bool eddy) {
+  float sx = (*f)[1] + (*f)[3];
+  float sy = (*f)[2] + (*f)[4];
+  float sp = (*f)[5] + (*f)[7];
+  float sm = (*f)[6] + (*f)[8];
+  float axial = sx + sy;
+  float diagonal = sp + sm;
+  float normal = sx - sy;
+  float cross = sp - sm;
+  float volume = 1.0f;
+  if (compressible) {
+    volume = lattice::reciprocal<float>(lattice::fma<float>(r->Slope, (*f)[0] + axial + diagonal, r->Rest));
+  }
+  float energy = lattice::fma<float>(-2.0f, (*f)[0], lattice::fma<float>(4.0f, diagonal, axial));
+  float ghost = (*f)[0] - axial;
+  float ax = (*f)[1] - (*f)[3];
+  float ay = (*f)[2] - (*f)[4];
+  float dp = (*f)[5] - (*f)[7];
+  float dm = (*f)[6] - (*f)[8];
+  float dx = dp - dm;
+  float dy = dp + dm;
+  float jx = ax + dx;
+  float jy = ay + dy;
+  float qx = lattice::fma<float>(2.0f, dx, -ax);
+  float qy = lattice::fma<float>(2.0f, dy, -ay);
+  float work = {};
+  float pushNormal = {};
+  float pushCross = {};
+  if (forced) {
+    auto _1 = lattice::fma<float>(0.5f, r->KX, jx);
+    auto _2 = lattice::fma<float>(0.5f, r->KY, jy);
+    jx = _1;
+    jy = _2;
+    float ux = jx * volume;
+    float uy = jy * volume;
+    auto _3 = lattice::fma<float>(ux, r->KX, uy * r->KY);
+    auto _4 = lattice::fma<float>(ux, r->KX, -uy * r->KY);
+    auto _5 = lattice::fma<float>(ux, r->KY, uy * r->KX);
+    work = _3;
+    pushNormal = _4;
+    pushCross = _5;
+    auto _6 = lattice::fma<float>(3.0f, work, energy);
+    auto _7 = ghost - work;
+    energy = _6;
+    ghost = _7;
+    auto _8 = normal + pushNormal;
+    auto _9 = lattice::fma<float>(0.5f, pushCross, cross);
+    normal = _8;
+    cross = _9;
+  }
+  float jyy = jy * jy;
+  float kinetic = lattice::fma<float>(jx, jx, jyy) * volume;
+  auto _10 = lattice::fma<float>(volume, lattice::fma<float>(-jx, jx, jyy), normal);
+  auto _11 = lattice::fma<float>(-volume, jx * jy, cross);
+  normal = _10;
+  cross = _11;
+  auto _12 = lattice::fma<float>(-3.0f, kinetic, energy);
+  auto _13 = ghost + kinetic;
+  energy = _12;
+  ghost = _13;
+  float bulkRate = r->Bulk;
+  float ghostRate = r->Ghost;
+  float fluxRate = r->Flux;
+  if (eddy) {
+    float stress = lattice::sqrt<float>(lattice::fma<float>(energy * 0.055555556f, energy, lattice::fma<float>(0.5f * normal, normal, 2.0f * cross * cross)));
+    shear = 2.0f * shear * lattice::reciprocal<float>(1.0f + lattice::sqrt<float>(lattice::fma<float>(r->Smagorinsky * shear * shear, stress * volume, 1.0f)));
+    auto _14 = lattice::fma<float>(r->Follow, shear, bulkRate);
+    auto _15 = lattice::fma<float>(r->Follow, shear, ghostRate);
+    bulkRate = _14;
+    ghostRate = _15;
+    fluxRate = lattice::fma<float>(r->FluxUp, shear, fluxRate) * lattice::reciprocal<float>(lattice::fma<float>(r->FluxDown, shear, 1.0f));
+  }
+  auto _16 = qx * (fluxRate * -0.083333336f);
+  auto _17 = qy * (fluxRate * -0.083333336f);
+  qx = _16;
+  qy = _17;
+  float alongP = qy + qx;
+  float alongM = qy - qx;
+  if (forced) {
+    auto _18 = alongP + (r->KY + r->KX) * 0.083333336f;
+    auto _19 = alongM + (r->KY - r->KX) * 0.083333336f;
+    alongP = _18;
+    alongM = _19;
+    auto _20 = qx - r->KX * 0.16666667f;
+    auto _21 = qy - r->KY * 0.16666667f;
+    qx = _20;
+    qy = _21;
+  }
+  auto& _22 = (*f)[1];
+  auto& _23 = (*f)[3];
+  auto& _24 = (*f)[2];
+  auto& _25 = (*f)[4];
+  auto _26 = lattice::fma<float>(-2.0f, qx, (*f)[1]);
+  auto _27 = lattice::fma<float>(2.0f, qx, (*f)[3]);
+  auto _28 = lattice::fma<float>(-2.0f, qy, (*f)[2]);
+  auto _29 = lattice::fma<float>(2.0f, qy, (*f)[4]);
+  _22 = _26;
+  _23 = _27;
+  _24 = _28;
+  _25 = _29;
+  auto& _30 = (*f)[5];
+  auto& _31 = (*f)[7];
+  auto& _32 = (*f)[6];
+  auto& _33 = (*f)[8];
+  auto _34 = (*f)[5] + alongP;
+  auto _35 = (*f)[7] - alongP;
+  auto _36 = (*f)[6] + alongM;
+  auto _37 = (*f)[8] - alongM;
+  _30 = _34;
+  _31 = _35;
+  _32 = _36;
+  _33 = _37;
+  auto _38 = energy * (bulkRate * -0.027777778f);
+  auto _39 = ghost * (ghostRate * -0.083333336f);
+  auto _40 = -0.25f * shear;
+  energy = _38;
+  ghost = _39;
+  shear = _40;
+  float onAxial = lattice::fma<float>(-2.0f, ghost, -energy);
+  float onDiagonal = lattice::fma<float>(2.0f, energy, ghost);
+  if (forced) {
+    auto _41 = lattice::fma<float>(0.16666667f, work, onAxial);
+    auto _42 = lattice::fma<float>(0.16666667f, work, onDiagonal);
+    onAxial = _41;
+    onDiagonal = _42;
+  }
+  float onX = lattice::fma<float>(shear, normal, onAxial);
+  float onY = lattice::fma<float>(-shear, normal, onAxial);
+  float onP = lattice::fma<float>(shear, cross, onDiagonal);
+  float onM = lattice::fma<float>(-shear, cross, onDiagonal);
+  if (forced) {
+    auto _43 = lattice::fma<float>(0.5f, pushNormal, onX);
+    auto _44 = lattice::fma<float>(-0.5f, pushNormal, onY);
+    onX = _43;
+    onY = _44;
+    auto _45 = lattice::fma<float>(0.25f, pushCross, onP);
+    auto _46 = lattice::fma<float>(-0.25f, pushCross, onM);
+    onP = _45;
+    onM = _46;
+  }
+  (*f)[0] = lattice::fma<float>(-4.0f, onAxial + onDiagonal, (*f)[0]);
+  auto& _47 = (*f)[1];
+  auto& _48 = (*f)[3];
+  auto& _49 = (*f)[2];
+  auto& _50 = (*f)[4];
+  auto _51 = (*f)[1] + onX;
+  auto _52 = (*f)[3] + onX;
+  auto _53 = (*f)[2] + onY;
+  auto _54 = (*f)[4] + onY;
+  _47 = _51;
+  _48 = _52;
+  _49 = _53;
+  _50 = _54;
+  auto& _55 = (*f)[5];
+  auto& _56 = (*f)[7];
+  auto& _57 = (*f)[6];
+  auto& _58 = (*f)[8];
+  auto _59 = (*f)[5] + onP;
+  auto _60 = (*f)[7] + onP;
+  auto _61 = (*f)[6] + onM;
+  auto _62 = (*f)[8] + onM;
+  _55 = _59;
+  _56 = _60;
+  _57 = _61;
+  _58 = _62;
+}
+
+// collide.go
+template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear) {
+  lattice::Collide<float>(f, r, shear, true, lattice::Rates_Forced<float>(r), lattice::Rates_Eddy<float>(r));
+}
+
+// sweep.go
+template <> DEVICE void update<float, float>(Slice<float> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<float>* r, float shear) {
+  Array<float, 9> f = lattice::gather<float, float>(data, from, cell);
+  if (lattice::Rates_Forced<float>(r) || lattice::Rates_Eddy<float>(r)) {
+    lattice::collide<float>(&f, r, shear);
+  } else {
+    lattice::Collide<float>(&f, r, shear, true, false, false);
+  }
+  lattice::scatter<float, float>(data, to, cell, &f);
+}
+
+// passes.go
+template <> DEVICE void tileStep<float, float>(Team* t, lattice::Args<float, float>* a, Slice<float> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step) {
+  lattice::Grid<float, float>* g = &a->Grid;
+  lattice::Boundaries* b = &a->Boundaries;
+  int64 job = t->Job();
+  lattice::Rect r = a->Rects[job];
+  int64 links = int64(a->FirstLink[job + 1LL] - a->FirstLink[job]);
+  {
+    int64 n = links + int64(a->FirstCopy[job + 1LL] - a->FirstCopy[job]);
+    if (n > 0LL) {
+      t->Barrier();
+      auto _1 = n;
+      #pragma unroll 1
+      for (int64 i = t->rank(); i < _1; i += t->size()) {
+        if (i < links) {
+          lattice::reflect<float, float>(window, now, 32, &g->Rates, b, &b->Links[int64(a->FirstLink[job]) + i], a->Step + step);
+        } else {
+          lattice::transfer<float>(window, now, &b->Copies[int64(a->FirstCopy[job]) + i - links]);
+        }
+      }
+    }
+  }
+  t->Barrier();
+  Array<int64, 9> from = lattice::Arrivals(now, 32);
+  auto _3 = int64(r.H + 2 * (a->Steps - step - 1)) * 32LL;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _3; i += t->size()) {
+    float shear = g->Shear[8 + r.X - a->Steps + int32(i % 32LL)];
+    lattice::update<float, float>(window, &from, next, (step + 1) * 32 + int32(i), &g->Rates, shear);
+  }
+}
+
+// passes.go
+template <> DEVICE void tile<float, float>(Team* t, lattice::Args<float, float>* a) {
+  lattice::Grid<float, float>* g = &a->Grid;
+  lattice::Grid<float, float>* w = &a->Fine;
+  lattice::Rect r = a->Rects[t->Job()];
+  Slice<float> window = lattice::onChip<float>();
+  int32 rows = r.H + 2 * a->Steps;
+  auto _1 = int64(rows) * 32LL;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    int32 x = r.X - a->Steps + int32(i % 32LL);
+    int32 y = r.Y - a->Steps + int32(i / 32LL);
+    Array<float, 9> f = lattice::gather<float, float>(g->Data, &g->Now, lattice::Modulo(y, g->NY) * g->Pitch + lattice::Modulo(x, g->NX));
+    lattice::scatter<float, float>(window, &w->Now, int32(i), &f);
+  }
+  for (int32 step = 0; step < a->Steps; step += 2) {
+    lattice::tileStep<float, float>(t, a, window, &w->Now, &w->Next, step);
+    lattice::tileStep<float, float>(t, a, window, &w->Next, &w->Now, step + 1);
+  }
+  t->Barrier();
+  auto _3 = int64(r.H) * 32LL;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _3; i += t->size()) {
+    {
+      int32 x = int32(i % 32LL);
+      int32 y = int32(i / 32LL);
+      if (x < r.W) {
+        Array<float, 9> f = lattice::gather<float, float>(window, &w->Now, (a->Steps + y) * 32 + a->Steps + x);
+        lattice::scatter<float, float>(g->Data, &g->Next, (r.Y + y) * g->Pitch + r.X + x, &f);
+      }
+    }
+  }
+}
+
+// kernels.go
+DEVICE void tile32(Team* t, lattice::Args<float, float>* a) {
+  lattice::tile<float, float>(t, a);
+}
+
+}  // namespace lattice
+
+extern "C" __global__ void __launch_bounds__(448, 2)
+lattice_tile32(const __grid_constant__ lattice::Args<float, float> args, const Launch launch) {
+  for (Team t(launch); t.working(); t.next()) {
+    lattice::tile32(&t, const_cast<lattice::Args<float, float>*>(&args));
+  }
+}
+
+}  // namespace motes
