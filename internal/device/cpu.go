@@ -69,6 +69,7 @@ func (c *crew) run(work interface{ do(*team.Team) }, r request) error {
 	}
 	members[0]()
 	c.running.Wait()
+	c.work = nil
 	if failure := c.failure.Load(); failure != nil {
 		return fmt.Errorf("kernel %s failed: %s", r.kernelName(), *failure)
 	}

@@ -106,6 +106,7 @@ func Free[T any](q *Queue, s []T) {
 	q.allocations = slices.Delete(q.allocations, i, i+1)
 	if q.stream == nil {
 		hostBytes.Add(-int64(a.bytes))
+		clear(q.launches) // Their last arguments would keep the memory alive.
 	} else {
 		_ = q.fail(q.stream.free(a))
 	}

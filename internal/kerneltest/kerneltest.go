@@ -56,7 +56,9 @@ func Reduce(t *team.Team, a *ReduceArgs) {
 		own.Sum, own.Max, own.MaxInt32 = own.Sum+x[i], max(own.Max, x[i]), max(own.MaxInt32, int32(i))
 		own.Count += i
 	}
-	t.Add(&out.Added, own.Count)
+	for i := range t.Each(min(len(x), 100)) {
+		t.Add(&out.Added, i)
+	}
 	all := Totals{Sum: t.Sum(own.Sum), Max: t.Max(own.Max), Count: t.Count(own.Count), MaxInt32: t.MaxInt32(own.MaxInt32)}
 	for ; t.Max(own.Max) >= 1; own.Max /= 2 {
 		all.Rounds++

@@ -112,7 +112,8 @@ func TestReductions(t *testing.T) {
 				}
 				_, exponent := math.Frexp(want.Max)
 				testkit.Near(t, "sum", got.Sum, want.Sum, 1e-12)
-				if want.Sum, want.Added, want.Rounds = got.Sum, want.Count, max(0, exponent); got != want {
+				added := min(s.items, 100)
+				if want.Sum, want.Added, want.Rounds = got.Sum, added*(added-1)/2, max(0, exponent); got != want {
 					t.Fatalf("%+v, job %d: got %+v, want %+v", s, job, got, want)
 				}
 			}

@@ -116,6 +116,8 @@ type point struct{ x, y int }
 
 type offset point
 
+type level struct{ level, _ int }
+
 func (p point) moved(by int) point {
 	p.x += by
 	return p
@@ -166,7 +168,7 @@ func values(c *Case, i, j int) {
 	p := &thing
 	p.corners[1].flip()
 	c.put(p.moved(5).x + p.x + p.next() + p.corners[1].x + primes[j%7] + offset(p.point).y)
-	c.putBool(thing.corners == corners)
+	c.putBool(thing.corners == corners || level{level: i & 1} == level{level: j & 1})
 	double, _ := divide(i, j%3)
 	_, new := divide(j, 5)
 	if i := i + double; i > 500 {
@@ -233,7 +235,7 @@ func order(c *Case) {
 	c.put(k.peek() - 2*k.next())
 	p := point{y: k.next(), x: k.next()}
 	c.put(p.x - p.y)
-	c.putBool(c.I > 0 && k.next() < k.next())
+	c.putBool(c.I > 0 && k.next() < 1+k.next())
 	c.put(k.n)
 }
 

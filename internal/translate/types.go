@@ -211,7 +211,7 @@ func (u *unit) structName(t *types.Named) string {
 		leave()
 	}
 	if types.Comparable(t) {
-		lines = append(lines, fmt.Sprintf("bool operator==(const %s&) const = default;", name))
+		lines = append(lines, fmt.Sprintf("bool operator==(const %s&) const = default;", full))
 	}
 	u.declarations.add(namespace, fmt.Sprintf("%s\n};\nstatic_assert(%s);", strings.Join(lines, "\n"), check))
 	return full

@@ -6,7 +6,7 @@
 // [Team.Leader]. All members must reach the same barriers, sums, scans and
 // sorts in the same order; each of those also acts as a barrier.
 //
-// This file is the CPU's version. The GPU's is kernels/cuda/team.cuh.
+// This package is the CPU's version. The GPU's is kernels/cuda/team.cuh.
 package team
 
 import (
@@ -35,6 +35,7 @@ type shared struct {
 	abandoned  bool
 	floats     [2][]float64
 	ints       [2][]int
+	spare      []int // For sorting.
 }
 
 // New returns the members of a team in the given seat; see [Team.Seat].
@@ -146,7 +147,7 @@ func (t *Team) Max(x float64) float64 { return slices.Max(gather(t, &t.shared.fl
 func (t *Team) MaxInt32(n int32) int32 { return int32(slices.Max(gather(t, &t.shared.ints, int(n)))) }
 
 // Add adds n to a total in device memory that other members of this team may add to as well.
-// It is no barrier: the total is complete after the next one.
+// It is no barrier: the total is complete after the next one. Members that add to one total queue up.
 func (t *Team) Add(total *int, n int) {
 	if t.size == 1 {
 		*total += n
@@ -166,13 +167,4 @@ func (t *Team) Scan(values []int) int {
 	}
 	t.Barrier()
 	return total
-}
-
-// Sort puts keys in ascending order.
-func (t *Team) Sort(keys []int) {
-	t.Barrier()
-	if t.Leader() {
-		slices.Sort(keys)
-	}
-	t.Barrier()
 }

@@ -7,7 +7,7 @@ namespace motes {
 namespace kerneltest {
 
 struct twice {
-  bool operator==(const twice&) const = default;
+  bool operator==(const kerneltest::twice&) const = default;
 };
 static_assert(sizeof(twice) == 1);
 
@@ -21,7 +21,7 @@ struct Case {
   int64 M;
   Array<int64, 192> Ints;
   Array<double, 96> Floats;
-  bool operator==(const Case&) const = default;
+  bool operator==(const kerneltest::Case&) const = default;
 };
 static_assert(sizeof(Case) == 2360 &&
 FIELD_AT(8, I, Case) &&
@@ -63,14 +63,14 @@ DEVICE void floats(kerneltest::Case* c, double x, double y);
 
 struct Counter {
   int64 n;
-  bool operator==(const Counter&) const = default;
+  bool operator==(const kerneltest::Counter&) const = default;
 };
 static_assert(sizeof(Counter) == 8);
 
 struct point {
   int64 x;
   int64 y;
-  bool operator==(const point&) const = default;
+  bool operator==(const kerneltest::point&) const = default;
 };
 static_assert(sizeof(point) == 16 &&
 FIELD_AT(8, y, point));
@@ -79,7 +79,7 @@ struct body {
   kerneltest::point point;
   kerneltest::Counter* Counter;
   Array<kerneltest::point, 2> corners;
-  bool operator==(const body&) const = default;
+  bool operator==(const kerneltest::body&) const = default;
 };
 static_assert(sizeof(body) == 56 &&
 FIELD_AT(16, Counter, body) &&
@@ -98,10 +98,18 @@ inline __device__ constexpr auto primes = Array<int64, 7>{{2LL, 3LL, {}, {}, {},
 struct offset {
   int64 x;
   int64 y;
-  bool operator==(const offset&) const = default;
+  bool operator==(const kerneltest::offset&) const = default;
 };
 static_assert(sizeof(offset) == 16 &&
 FIELD_AT(8, y, offset));
+
+struct level {
+  int64 level;
+  int64 _blank1;
+  bool operator==(const kerneltest::level&) const = default;
+};
+static_assert(sizeof(level) == 16 &&
+FIELD_AT(8, _blank1, level));
 
 }  // namespace kerneltest
 
@@ -126,7 +134,7 @@ template <class T> struct mean;
 template <> struct mean<float> {
   float total;
   int32 count;
-  bool operator==(const mean<float>&) const = default;
+  bool operator==(const kerneltest::mean<float>&) const = default;
 };
 static_assert(sizeof(mean<float>) == 8 &&
 FIELD_AT(4, count, mean<float>));
@@ -134,7 +142,7 @@ FIELD_AT(4, count, mean<float>));
 template <> struct mean<double> {
   double total;
   int32 count;
-  bool operator==(const mean<double>&) const = default;
+  bool operator==(const kerneltest::mean<double>&) const = default;
 };
 static_assert(sizeof(mean<double>) == 16 &&
 FIELD_AT(8, count, mean<double>));
@@ -348,7 +356,7 @@ DEVICE void values(kerneltest::Case* c, int64 i, int64 j) {
     auto&& _11 = kerneltest::Counter_next(p->Counter);
     return _10 + _11;
   }() + p->corners[1].x + kerneltest::primes[j % 7LL] + go::cast<kerneltest::offset>(p->point).y);
-  kerneltest::Case_putBool(c, thing.corners == kerneltest::corners);
+  kerneltest::Case_putBool(c, thing.corners == kerneltest::corners || kerneltest::level{.level = i & 1LL} == kerneltest::level{.level = j & 1LL});
   auto _12 = kerneltest::divide(i, j % 3LL);
   int64 double_ = _12.r0;
   auto _13 = kerneltest::divide(j, 5LL);
@@ -465,7 +473,7 @@ DEVICE void order(kerneltest::Case* c) {
   kerneltest::Case_put(c, p.x - p.y);
   kerneltest::Case_putBool(c, c->I > 0LL && [&] {
     auto&& _11 = kerneltest::Counter_next(&k);
-    auto&& _12 = kerneltest::Counter_next(&k);
+    auto&& _12 = 1LL + kerneltest::Counter_next(&k);
     return _11 < _12;
   }());
   kerneltest::Case_put(c, k.n);

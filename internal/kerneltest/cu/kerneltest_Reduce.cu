@@ -13,7 +13,7 @@ struct Totals {
   int64 Added;
   int32 MaxInt32;
   int64 Rounds;
-  bool operator==(const Totals&) const = default;
+  bool operator==(const kerneltest::Totals&) const = default;
 };
 static_assert(sizeof(Totals) == 48 &&
 FIELD_AT(8, Max, Totals) &&
@@ -61,13 +61,17 @@ DEVICE void Reduce(Team* t, kerneltest::ReduceArgs* a) {
     _5 = _8;
     own.Count += i;
   }
-  t->Add(&out->Added, own.Count);
+  auto _9 = go::min(x.len, 100LL);
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _9; i += t->size()) {
+    t->Add(&out->Added, i);
+  }
   kerneltest::Totals all = [&] {
-    auto&& _9 = t->Sum(own.Sum);
-    auto&& _10 = t->Max(own.Max);
-    auto&& _11 = t->Count(own.Count);
-    auto&& _12 = t->MaxInt32(own.MaxInt32);
-    return kerneltest::Totals{.Sum = _9, .Max = _10, .Count = _11, .MaxInt32 = _12};
+    auto&& _11 = t->Sum(own.Sum);
+    auto&& _12 = t->Max(own.Max);
+    auto&& _13 = t->Count(own.Count);
+    auto&& _14 = t->MaxInt32(own.MaxInt32);
+    return kerneltest::Totals{.Sum = _11, .Max = _12, .Count = _13, .MaxInt32 = _14};
   }();
   for (; t->Max(own.Max) >= 1.0; own.Max /= 2.0) {
     ++all.Rounds;
