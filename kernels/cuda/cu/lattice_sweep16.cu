@@ -24,7 +24,7 @@ template <> struct Rates<float> {
   float Follow;
   float FluxUp;
   float FluxDown;
-  bool operator==(const Rates<float>&) const = default;
+  bool operator==(const lattice::Rates<float>&) const = default;
 };
 static_assert(sizeof(Rates<float>) == 44 &&
 FIELD_AT(4, Ghost, Rates<float>) &&
@@ -66,7 +66,7 @@ struct Copy {
   int32 From;
   uint8 ToQ;
   uint8 FromQ;
-  bool operator==(const Copy&) const = default;
+  bool operator==(const lattice::Copy&) const = default;
 };
 static_assert(sizeof(Copy) == 12 &&
 FIELD_AT(4, From, Copy) &&
@@ -87,7 +87,7 @@ struct Link {
   double LX;
   double LY;
   double Ambient;
-  bool operator==(const Link&) const = default;
+  bool operator==(const lattice::Link&) const = default;
 };
 static_assert(sizeof(Link) == 72 &&
 FIELD_AT(4, Other, Link) &&
@@ -123,7 +123,7 @@ struct Rect {
   int32 Y;
   int32 W;
   int32 H;
-  bool operator==(const Rect&) const = default;
+  bool operator==(const lattice::Rect&) const = default;
 };
 static_assert(sizeof(Rect) == 16 &&
 FIELD_AT(4, Y, Rect) &&
@@ -141,7 +141,7 @@ struct Ring {
   uint16 Crossing;
   bool AlongX;
   bool AlongY;
-  bool operator==(const Ring&) const = default;
+  bool operator==(const lattice::Ring&) const = default;
 };
 static_assert(sizeof(Ring) == 32 &&
 FIELD_AT(4, X, Ring) &&
@@ -158,7 +158,7 @@ struct Moments {
   double Sum;
   double UX;
   double UY;
-  bool operator==(const Moments&) const = default;
+  bool operator==(const lattice::Moments&) const = default;
 };
 static_assert(sizeof(Moments) == 24 &&
 FIELD_AT(8, UX, Moments) &&
