@@ -304,7 +304,7 @@ func TestChoiceOfDevice(t *testing.T) {
 	t.Setenv("MOTES_CHECKPOINTS", t.TempDir())
 	missing := toolkit.ErrNoDriver
 	if device.Count() > 0 {
-		missing = toolkit.ErrUnavailable
+		missing = toolkit.ErrUnknownDevice
 	}
 	for name, want := range map[string]error{"opencl": toolkit.ErrUnknownBackend, "cuda:x": toolkit.ErrUnknownDevice, "cuda:99": missing} {
 		if _, err := toolkit.Open(name); !errors.Is(err, want) {

@@ -105,7 +105,7 @@ func (c *collider) kernel(x, y body) float64 {
 	if c.Dissipation > 0 {
 		density := c.FluidDensity
 		if density == 0 {
-			density = c.air.Density
+			density = c.air.Density()
 		}
 		k += formulas.ShearKernel(p, q, c.Dissipation, c.air.Viscosity/density)
 	}

@@ -34,7 +34,8 @@ func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
 			if n == 0 {
 				continue
 			}
-			d := c.describe(&m)
+			var d droplet
+			c.describe(&m, &d)
 			for s := range len(m) {
 				if !c.moves(s) || d.volume == 0 {
 					continue
@@ -42,7 +43,7 @@ func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
 				e := c.exchange(&d, s, m[s], c.saturated[s])
 				if part == 0 {
 					sink[s] += n * e.conductance
-					fastest = max(fastest, e.relaxation(m[s], c.gas[s], h))
+					fastest = greater(fastest, e.relaxation(m[s], c.gas[s], h))
 				}
 				next := m[s] + h*e.conductance*(c.gas[s]-e.activity*e.pure)
 				if next < 0 {
@@ -71,7 +72,7 @@ func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
 }
 
 // relaxation returns -∂ṁ/∂m [1/s] through the activity, or 0 if substeps of h seconds surely resolve it.
-func (e *exchange) relaxation(m, gas, h float64) float64 {
+func (e exchange) relaxation(m, gas, h float64) float64 {
 	pull, held := e.conductance*e.pure*(1-e.activity), m+e.rest
 	switch {
 	case held == 0 && gas > 0 && e.pure > gas: // A film on an insoluble core would come and go.

@@ -110,7 +110,8 @@ func resize(excess float64) float64 {
 // root that is not negative, however stiff it is; a few rounds then update what was held.
 func (c *vapours[V]) relax(m, base *V, h, at, floor float64, gas *ramp[V], st *stage[V]) bool {
 	for range 12 {
-		d := c.describe(m)
+		var d droplet
+		c.describe(m, &d)
 		settled := true
 		for s := range len(*m) {
 			st.damping[s], st.swept[s] = 1, 0
@@ -126,7 +127,7 @@ func (c *vapours[V]) relax(m, base *V, h, at, floor float64, gas *ramp[V], st *s
 				x, damping = dissolved(supply, loss, e.rest)
 			}
 			// Growth lowers the Kelvin factor, which feeds growth. Newton's step allows for it.
-			if feedback := damping * loss * e.activity * e.curvature * c.species[s].Volume; x > 0 && feedback > 1e-3*d.volume {
+			if feedback := damping * loss * e.activity * c.curvature(&d, s) * c.species[s].Volume; x > 0 && feedback > 1e-3*d.volume {
 				boost := 1 / (1 - min(0.9, feedback/(3*d.volume)))
 				x, damping = max(x/2, guess+(x-guess)*boost), damping*boost
 			}

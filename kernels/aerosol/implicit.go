@@ -146,7 +146,7 @@ func (c *vapours[V]) coupling(s int) (share, lever float64) {
 		return share, 1
 	}
 	x := sp.LatentHeat / c.air.Temperature
-	return share, 1 + share*c.saturated[s]*x*x*sp.MolarMass/(formulas.GasConstant*formulas.AirHeatCapacity*c.air.Density)
+	return share, 1 + share*c.saturated[s]*x*x*sp.MolarMass/(formulas.GasConstant*formulas.AirHeatCapacity*c.air.Density())
 }
 
 // ramp returns the path to the state that an uptake implies. Concentrations

@@ -44,13 +44,13 @@ type vapours[V Vector] struct {
 	moving    uint32 // a bit for each species that partitions
 	air       formulas.Air
 	volume    float64
-	heatPath  float64
-	gas       V // kg/m³
-	saturated V // kg/m³ over the flat, pure surface
-	kelvin    V // Kelvin length per surface tension
-	path      V // the vapour's mean free path
-	latent    V // see formulas.LatentResistance
-	taken     V // kg, by the particles so far
+	heatPath  float64 // 0 if no species has latent heat
+	gas       V       // kg/m³
+	saturated V       // kg/m³ over the flat, pure surface
+	kelvin    V       // Kelvin length per surface tension
+	path      V       // the vapour's mean free path
+	latent    V       // see formulas.LatentResistance
+	taken     V       // kg, by the particles so far
 }
 
 func newVapours[V Vector](b *box, options Condensation) (c vapours[V]) {
@@ -72,8 +72,7 @@ func (c *vapours[V]) thermal() bool { return c.Heating || c.Updraft != 0 }
 
 // refresh works out all that depends on the air.
 func (c *vapours[V]) refresh() {
-	temperature := c.air.Temperature
-	c.heatPath = formulas.HeatFreePath(c.air)
+	temperature, heat := c.air.Temperature, false
 	for s := range len(c.gas) {
 		if !c.moves(s) {
 			continue
@@ -86,7 +85,11 @@ func (c *vapours[V]) refresh() {
 		}
 		if c.Latent && c.saturated[s] > 0 && sp.LatentHeat > 0 {
 			c.latent[s] = formulas.LatentResistance(sp.LatentHeat, sp.Diffusivity, sp.MolarMass, temperature)
+			heat = true
 		}
+	}
+	if heat {
+		c.heatPath = formulas.HeatFreePath(c.air)
 	}
 }
 
@@ -98,32 +101,30 @@ type droplet struct {
 	cooling               float64 // 1 over the transition factor for heat
 }
 
-func (c *vapours[V]) describe(m *V) (d droplet) {
-	heat := false
+func (c *vapours[V]) describe(m *V, d *droplet) {
+	var volume, moles, solute, tension float64
 	for s := range len(*m) {
 		if s < len(c.species) {
 			sp := &c.species[s]
-			d.volume += (*m)[s] * sp.Volume
-			d.moles += (*m)[s] * sp.Moles
-			d.solute += (*m)[s] * sp.Solute
+			volume += (*m)[s] * sp.Volume
+			moles += (*m)[s] * sp.Moles
+			solute += (*m)[s] * sp.Solute
 			if c.MixedTension {
-				d.tension += (*m)[s] * sp.Volume * sp.Tension
+				tension += (*m)[s] * sp.Volume * sp.Tension
 			}
-			heat = heat || c.latent[s] != 0
 		}
 	}
-	if d.volume == 0 {
-		return d
+	if d.volume, d.moles, d.solute = volume, moles, solute; volume == 0 {
+		return
 	}
 	d.inverse = formulas.InverseRadius(d.volume)
 	d.radius = 3 / (4 * math.Pi) * d.volume * d.inverse * d.inverse
 	if c.MixedTension {
-		d.tension /= d.volume
+		d.tension = tension / volume
 	}
-	if heat {
+	if c.heatPath != 0 {
 		d.cooling = 1 / formulas.TransitionFactor(c.heatPath*d.inverse, 1)
 	}
-	return d
 }
 
 // exchange is how a particle trades one species. With m of it, the particle gains
@@ -134,7 +135,15 @@ type exchange struct {
 	pure        float64 // kg/m³ over a pure droplet of this size
 	rest        float64 // kg of the species that would dilute it as much as the others do
 	activity    float64
-	curvature   float64 // ln of the Kelvin factor
+}
+
+// curvature returns the logarithm of the Kelvin factor.
+func (c *vapours[V]) curvature(d *droplet, s int) float64 {
+	tension := c.species[s].Tension
+	if c.MixedTension {
+		tension = d.tension
+	}
+	return c.kelvin[s] * tension * d.inverse
 }
 
 func (c *vapours[V]) exchange(d *droplet, s int, m, saturated float64) (e exchange) {
@@ -144,16 +153,11 @@ func (c *vapours[V]) exchange(d *droplet, s int, m, saturated float64) (e exchan
 	if saturated == 0 {
 		return e
 	}
-	tension := sp.Tension
-	if c.MixedTension {
-		tension = d.tension
-	}
-	e.curvature = c.kelvin[s] * tension * d.inverse
-	e.pure = saturated * formulas.KelvinFactor(e.curvature)
+	e.pure = saturated * formulas.KelvinFactor(c.curvature(d, s))
 	if c.Activity == KappaActivity && sp.Phase != Other {
 		e.rest = d.solute / sp.Volume
 	} else if c.Activity != PureActivity {
-		e.rest = max(0, d.moles-m*sp.Moles) * sp.MolarMass
+		e.rest = math.Abs(d.moles-m*sp.Moles) * sp.MolarMass // Rounding may give either sign.
 	}
 	e.activity = formulas.Activity(m, e.rest)
 	if c.latent[s] != 0 {
@@ -172,7 +176,7 @@ func (c *vapours[V]) after(uptake *V, h float64) (temperature, pressure, expansi
 			heat += c.species[s].LatentHeat * (*uptake)[s]
 		}
 	}
-	temperature = c.air.Temperature + (heat/c.air.Density-work)/formulas.AirHeatCapacity
+	temperature = c.air.Temperature + (heat/c.air.Density()-work)/formulas.AirHeatCapacity
 	pressure = c.air.Pressure * math.Exp(-2*formulas.AirMolarMass/formulas.GasConstant*work/(temperature+c.air.Temperature))
 	return temperature, pressure, temperature * c.air.Pressure / (c.air.Temperature * pressure)
 }

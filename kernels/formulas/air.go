@@ -19,11 +19,10 @@ const (
 	AirHeatCapacity  = 1005                           // J/(kg K), at constant pressure
 )
 
-// Air is the state of the carrier gas.
+// Air is the state of the carrier gas. Like [Particle] it has four fields, the most that Go keeps in registers.
 type Air struct {
 	Temperature  float64 // K
 	Pressure     float64 // Pa
-	Density      float64 // kg/m³
 	Viscosity    float64 // Pa s
 	MeanFreePath float64 // m
 }
@@ -34,11 +33,13 @@ func NewAir(temperature, pressure float64) Air {
 	return Air{
 		Temperature:  temperature,
 		Pressure:     pressure,
-		Density:      MassConcentration(pressure, AirMolarMass, temperature),
 		Viscosity:    viscosity,
 		MeanFreePath: MeanFreePath(viscosity, temperature, pressure, AirMolarMass),
 	}
 }
+
+// Density returns the air's [kg/m³].
+func (a Air) Density() float64 { return MassConcentration(a.Pressure, AirMolarMass, a.Temperature) }
 
 // Viscosity returns the dynamic viscosity of air [Pa s] at a temperature [K] (Sutherland 1893).
 func Viscosity(temperature float64) float64 {

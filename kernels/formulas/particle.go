@@ -5,7 +5,6 @@ import "math"
 // Particle is what the rate of a process depends on.
 type Particle struct {
 	Mass     float64 // kg
-	Volume   float64 // m³ of material
 	Charge   float64 // elementary charges
 	Radius   float64 // m; of an agglomerate, its collision radius
 	Mobility float64 // s/kg, speed per force
@@ -14,7 +13,7 @@ type Particle struct {
 // NewSphere returns a sphere of positive mass [kg] and volume [m³].
 func NewSphere(mass, volume, charge float64, air Air) Particle {
 	radius := SphereRadius(volume)
-	return Particle{Mass: mass, Volume: volume, Charge: charge, Radius: radius, Mobility: Mobility(radius, air)}
+	return Particle{Mass: mass, Charge: charge, Radius: radius, Mobility: Mobility(radius, air)}
 }
 
 // SphereVolume returns the volume [m³] of a sphere of the given radius [m].
@@ -43,13 +42,12 @@ func InverseRadius(volume float64) float64 {
 //
 //	Cc = 1 + Kn (1.257 + 0.4 exp(-1.1/Kn)),  Kn = meanFreePath/radius.
 func SlipCorrection(radius, meanFreePath float64) float64 {
-	kn := meanFreePath / radius
-	return 1 + kn*(1.257+0.4*math.Exp(-1.1/meanFreePath*radius))
+	return 1 + meanFreePath/radius*(1.257+0.4*exp(-1.1/meanFreePath*radius))
 }
 
 // Mobility returns Cc/(6πμr) [s/kg] for a sphere of the given radius [m].
 func Mobility(radius float64, air Air) float64 {
-	return SlipCorrection(radius, air.MeanFreePath) / (6 * math.Pi * air.Viscosity * radius)
+	return SlipCorrection(radius, air.MeanFreePath) * (1 / (6 * math.Pi * air.Viscosity * radius))
 }
 
 // Diffusivity returns kTB [m²/s] (Einstein 1905).
@@ -66,19 +64,23 @@ func (p Particle) StokesVelocity() float64 { return p.RelaxationTime() * Gravity
 // 1 + 0.15 Re^0.687, phased in by 1 - 0.01/Re so that the speed is continuous.
 // It holds to Re = 800, a water drop of 1.4 mm radius.
 func (p Particle) SettlingVelocity(air Air) float64 {
-	const creeping = 0.01
 	speed := p.StokesVelocity()
-	inertia := 2 * p.Radius * speed * air.Density
-	if inertia <= creeping*air.Viscosity {
+	if 2*AirMolarMass/GasConstant*p.Radius*speed*air.Pressure <= creeping*air.Viscosity*air.Temperature {
 		return speed
 	}
-	stokes := inertia / air.Viscosity
+	return speed * slowing(2*p.Radius*speed*air.Density()/air.Viscosity)
+}
+
+const creeping = 0.01
+
+// slowing returns the true speed over Stokes's, given the Reynolds number of the latter.
+func slowing(stokes float64) float64 {
 	re := stokes
 	for change := re; change > 1e-9*re; re -= change { // Newton's method, from above.
-		drag := 0.15 * math.Exp(0.687*math.Log(re))
+		drag := 0.15 * exp(0.687*math.Log(re))
 		change = (re + drag*(re-creeping) - stokes) / (1 + drag*(1.687-0.687*creeping/re))
 	}
-	return speed * re / stokes
+	return re / stokes
 }
 
 // Entropy returns -x ln x, and 0 at 0: one species' term in the mixing entropy

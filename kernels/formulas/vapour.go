@@ -32,8 +32,13 @@ func KelvinLength(tension, molarMass, density, temperature float64) float64 {
 }
 
 // KelvinFactor returns how much curvature raises vapour pressure,
-// given the [KelvinLength] over the radius (Thomson 1871).
-func KelvinFactor(curvature float64) float64 { return math.Exp(min(100, curvature)) }
+// given the [KelvinLength] over the radius (Thomson 1871). It stops at e¹⁰⁰.
+func KelvinFactor(curvature float64) float64 {
+	if curvature > 100 {
+		curvature = 100
+	}
+	return exp(curvature)
+}
 
 // VapourFreePath returns 3D/c [m] for molecules of the given diffusivity [m²/s] and molar mass [kg/mol].
 func VapourFreePath(diffusivity, molarMass, temperature float64) float64 {
@@ -42,7 +47,7 @@ func VapourFreePath(diffusivity, molarMass, temperature float64) float64 {
 
 // HeatFreePath is the counterpart of [VapourFreePath] for the conduction of heat.
 func HeatFreePath(air Air) float64 {
-	return VapourFreePath(ThermalConductivity(air.Temperature)/(air.Density*AirHeatCapacity), AirMolarMass, air.Temperature)
+	return VapourFreePath(ThermalConductivity(air.Temperature)/(air.Density()*AirHeatCapacity), AirMolarMass, air.Temperature)
 }
 
 // TransitionFactor returns the flux to a sphere over its continuum value, at a
@@ -68,18 +73,24 @@ func LatentResistance(latentHeat, diffusivity, molarMass, temperature float64) f
 // KoehlerSaturation returns the saturation ratio at which a particle holds
 // water times its dry volume. Curvature is the [KelvinLength] over the dry radius.
 func KoehlerSaturation(water, kappa, curvature float64) float64 {
+	kelvin := KelvinFactor(curvature * InverseRadius(4*math.Pi/3*(1+water)))
 	if kappa == 0 {
-		return KelvinFactor(curvature / math.Cbrt(1+water))
+		return kelvin
 	}
-	return Activity(water, kappa) * KelvinFactor(curvature/math.Cbrt(1+water))
+	return Activity(water, kappa) * kelvin
 }
 
 // CriticalSaturation returns the peak of [KoehlerSaturation], above which the particle activates.
 func CriticalSaturation(kappa, curvature float64) float64 {
-	k := 3 * kappa / curvature
-	water := k * math.Sqrt(k)
-	for range 16 { // The slope is zero where w (w + κ) = k (1 + w)^(4/3).
-		water = math.Sqrt(kappa*kappa/4+k*(1+water)*math.Cbrt(1+water)) - kappa/2
+	if kappa < 1e-12 {
+		return KelvinFactor(curvature)
 	}
-	return KoehlerSaturation(water, kappa, curvature)
+	k := 3 * kappa / curvature
+	// The slope is zero where w (w + κ) = k g⁴, with g³ = 1 + w. Newton's method finds g from above.
+	g := 1 + math.Sqrt(k)
+	for step := g; step > 1e-4*(g-1); g -= step {
+		w := g*g*g - 1
+		step = (w*(w+kappa) - k*g*g*g*g) / (g * g * (3*(2*w+kappa) - 4*k*g))
+	}
+	return KoehlerSaturation(g*g*g-1, kappa, curvature)
 }

@@ -24,11 +24,11 @@ func (d Drift) deposition(z float64) float64 {
 	if d.Diffusion == 0 {
 		return max(z, 0)
 	}
-	x := math.Pi / 2 * z / d.Diffusion
+	x := math.Pi / 2 / d.Diffusion * z
 	if math.Abs(x) < 0.05 {
 		return 2 / math.Pi * d.Diffusion * (1 + x*(0.5+x*(1.0/12+x*x*(-1.0/720+x*x*(1.0/30240)))))
 	}
-	return -z / math.Expm1(-x)
+	return z / (1 - exp(min(-x, 700)))
 }
 
 // BoxLoss returns the loss rate [1/s] in a box with the given sides [m]: the deposition
@@ -69,7 +69,7 @@ func Debye(x float64) float64 {
 			s*(-4.0647616451e-11+s*(8.92169102e-13-s*1.99393e-14)))))))
 	}
 	a := math.Abs(x)
-	integral, ratio := math.Pi*math.Pi/6, math.Exp(-a)
+	integral, ratio := math.Pi*math.Pi/6, exp(-a)
 	for k, power := 1.0, ratio; (k-1)*a < 37; k, power = k+1, power*ratio {
 		integral -= power * (a*k + 1) / (k * k)
 	}
@@ -80,6 +80,6 @@ func Debye(x float64) float64 {
 // thickness [m] × (D / 1 m²/s)^exponent, and by settling (Naumann 2003). D is the
 // [Shape.WallDiffusivity]; wall and floor are areas over the chamber's volume [1/m].
 func LayerLoss(mass, diffusivity, temperature, wall, floor, thickness, exponent float64) float64 {
-	layer := thickness * math.Exp(exponent*math.Log(diffusivity))
+	layer := thickness * exp(exponent*math.Log(diffusivity))
 	return diffusivity * (wall/layer + mass*Gravity*floor/(Boltzmann*temperature))
 }

@@ -28,7 +28,7 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const Species&) const = default;
+  bool operator==(const aerosol::Species&) const = default;
 };
 static_assert(sizeof(Species) == 80 &&
 FIELD_AT(8, MolarMass, Species) &&
@@ -49,7 +49,7 @@ struct Shape {
   double Dimension;
   double PrimaryRadius;
   double Filling;
-  bool operator==(const Shape&) const = default;
+  bool operator==(const formulas::Shape&) const = default;
 };
 static_assert(sizeof(Shape) == 24 &&
 FIELD_AT(8, PrimaryRadius, Shape) &&
@@ -64,7 +64,7 @@ struct Fault {
   int64 Box;
   int64 Step;
   double Value;
-  bool operator==(const Fault&) const = default;
+  bool operator==(const aerosol::Fault&) const = default;
 };
 static_assert(sizeof(Fault) == 32 &&
 FIELD_AT(8, Box, Fault) &&
@@ -81,7 +81,7 @@ struct Box {
   Array<int64, 3> Draws;
   int64 Collisions;
   aerosol::Fault Fault;
-  bool operator==(const Box&) const = default;
+  bool operator==(const aerosol::Box&) const = default;
 };
 static_assert(sizeof(Box) == 128 &&
 FIELD_AT(8, Stream, Box) &&
@@ -101,7 +101,7 @@ struct Gas {
   double Received;
   double Transfer;
   bool Partitions;
-  bool operator==(const Gas&) const = default;
+  bool operator==(const aerosol::Gas&) const = default;
 };
 static_assert(sizeof(Gas) == 56 &&
 FIELD_AT(8, Baseline, Gas) &&
@@ -114,7 +114,7 @@ FIELD_AT(48, Partitions, Gas));
 struct Clock {
   int64 Step;
   int64 Nanoseconds;
-  bool operator==(const Clock&) const = default;
+  bool operator==(const aerosol::Clock&) const = default;
 };
 static_assert(sizeof(Clock) == 16 &&
 FIELD_AT(8, Nanoseconds, Clock));
@@ -139,7 +139,7 @@ FIELD_AT(184, Seed, State));
 struct Need {
   int64 Floats;
   int64 Ints;
-  bool operator==(const Need&) const = default;
+  bool operator==(const aerosol::Need&) const = default;
 };
 static_assert(sizeof(Need) == 16 &&
 FIELD_AT(8, Ints, Need));
@@ -165,7 +165,7 @@ struct Condensation {
   bool Heating;
   double Updraft;
   double Accommodation;
-  bool operator==(const Condensation&) const = default;
+  bool operator==(const aerosol::Condensation&) const = default;
 };
 static_assert(sizeof(Condensation) == 32 &&
 FIELD_AT(8, MixedTension, Condensation) &&
@@ -191,16 +191,14 @@ namespace formulas {
 struct Air {
   double Temperature;
   double Pressure;
-  double Density;
   double Viscosity;
   double MeanFreePath;
-  bool operator==(const Air&) const = default;
+  bool operator==(const formulas::Air&) const = default;
 };
-static_assert(sizeof(Air) == 40 &&
+static_assert(sizeof(Air) == 32 &&
 FIELD_AT(8, Pressure, Air) &&
-FIELD_AT(16, Density, Air) &&
-FIELD_AT(24, Viscosity, Air) &&
-FIELD_AT(32, MeanFreePath, Air));
+FIELD_AT(16, Viscosity, Air) &&
+FIELD_AT(24, MeanFreePath, Air));
 
 }  // namespace formulas
 
@@ -215,13 +213,13 @@ struct box {
   double volume;
   double seconds;
 };
-static_assert(sizeof(box) == 192 &&
+static_assert(sizeof(box) == 184 &&
 FIELD_AT(80, meta, box) &&
 FIELD_AT(88, species, box) &&
 FIELD_AT(112, gas, box) &&
 FIELD_AT(136, air, box) &&
-FIELD_AT(176, volume, box) &&
-FIELD_AT(184, seconds, box));
+FIELD_AT(168, volume, box) &&
+FIELD_AT(176, seconds, box));
 
 DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int64 n);
 
@@ -230,8 +228,6 @@ DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int
 namespace formulas {
 
 DEVICE double Viscosity(double temperature);
-
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
 
 DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass);
 
@@ -259,40 +255,24 @@ template <> struct vapours<Array<double, 8>> {
   Array<double, 8> latent;
   Array<double, 8> taken;
 };
-static_assert(sizeof(vapours<Array<double, 8>>) == 504 &&
+static_assert(sizeof(vapours<Array<double, 8>>) == 496 &&
 FIELD_AT(32, species, vapours<Array<double, 8>>) &&
 FIELD_AT(56, moving, vapours<Array<double, 8>>) &&
 FIELD_AT(64, air, vapours<Array<double, 8>>) &&
-FIELD_AT(104, volume, vapours<Array<double, 8>>) &&
-FIELD_AT(112, heatPath, vapours<Array<double, 8>>) &&
-FIELD_AT(120, gas, vapours<Array<double, 8>>) &&
-FIELD_AT(184, saturated, vapours<Array<double, 8>>) &&
-FIELD_AT(248, kelvin, vapours<Array<double, 8>>) &&
-FIELD_AT(312, path, vapours<Array<double, 8>>) &&
-FIELD_AT(376, latent, vapours<Array<double, 8>>) &&
-FIELD_AT(440, taken, vapours<Array<double, 8>>));
+FIELD_AT(96, volume, vapours<Array<double, 8>>) &&
+FIELD_AT(104, heatPath, vapours<Array<double, 8>>) &&
+FIELD_AT(112, gas, vapours<Array<double, 8>>) &&
+FIELD_AT(176, saturated, vapours<Array<double, 8>>) &&
+FIELD_AT(240, kelvin, vapours<Array<double, 8>>) &&
+FIELD_AT(304, path, vapours<Array<double, 8>>) &&
+FIELD_AT(368, latent, vapours<Array<double, 8>>) &&
+FIELD_AT(432, taken, vapours<Array<double, 8>>));
 
 template <class V> DEVICE aerosol::vapours<V> newVapours(aerosol::box* b, aerosol::Condensation options);
 
 DEVICE int32 flag(bool b);
 
 template <class V> DEVICE void vapours_refresh(aerosol::vapours<V>* c);
-
-}  // namespace aerosol
-
-namespace formulas {
-
-DEVICE double ThermalSpeed(double mass, double temperature);
-
-DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature);
-
-DEVICE double ThermalConductivity(double temperature);
-
-DEVICE double HeatFreePath(formulas::Air air);
-
-}  // namespace formulas
-
-namespace aerosol {
 
 template <class V> DEVICE bool vapours_moves(aerosol::vapours<V>* c, int64 s);
 
@@ -306,6 +286,8 @@ DEVICE double WaterVapourPressure(double temperature);
 
 DEVICE double IceVapourPressure(double temperature);
 
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
 }  // namespace formulas
 
 namespace aerosol {
@@ -316,9 +298,19 @@ DEVICE double Species_Saturation(aerosol::Species* s, double temperature);
 
 namespace formulas {
 
+DEVICE double ThermalSpeed(double mass, double temperature);
+
+DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature);
+
 DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature);
 
+DEVICE double ThermalConductivity(double temperature);
+
 DEVICE double LatentResistance(double latentHeat, double diffusivity, double molarMass, double temperature);
+
+DEVICE double Air_Density(formulas::Air a);
+
+DEVICE double HeatFreePath(formulas::Air air);
 
 }  // namespace formulas
 
@@ -348,7 +340,7 @@ struct droplet {
   double radius;
   double inverse;
   double cooling;
-  bool operator==(const droplet&) const = default;
+  bool operator==(const aerosol::droplet&) const = default;
 };
 static_assert(sizeof(droplet) == 56 &&
 FIELD_AT(8, moles, droplet) &&
@@ -358,7 +350,7 @@ FIELD_AT(32, radius, droplet) &&
 FIELD_AT(40, inverse, droplet) &&
 FIELD_AT(48, cooling, droplet));
 
-template <class V> DEVICE aerosol::droplet vapours_describe(aerosol::vapours<V>* c, V* m);
+template <class V> DEVICE void vapours_describe(aerosol::vapours<V>* c, V* m, aerosol::droplet* d);
 
 }  // namespace aerosol
 
@@ -372,21 +364,19 @@ DEVICE double TransitionFactor(double knudsen, double accommodation);
 
 namespace aerosol {
 
-template <> DEVICE aerosol::droplet vapours_describe<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m);
+template <> DEVICE void vapours_describe<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m, aerosol::droplet* d);
 
 struct exchange {
   double conductance;
   double pure;
   double rest;
   double activity;
-  double curvature;
-  bool operator==(const exchange&) const = default;
+  bool operator==(const aerosol::exchange&) const = default;
 };
-static_assert(sizeof(exchange) == 40 &&
+static_assert(sizeof(exchange) == 32 &&
 FIELD_AT(8, pure, exchange) &&
 FIELD_AT(16, rest, exchange) &&
-FIELD_AT(24, activity, exchange) &&
-FIELD_AT(32, curvature, exchange));
+FIELD_AT(24, activity, exchange));
 
 template <class V> DEVICE aerosol::exchange vapours_exchange(aerosol::vapours<V>* c, aerosol::droplet* d, int64 s, double m, double saturated);
 
@@ -396,7 +386,21 @@ namespace formulas {
 
 DEVICE double TransferCoefficient(double radius, double diffusivity, double transition);
 
+DEVICE double exp(double x);
+
 DEVICE double KelvinFactor(double curvature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+template <class V> DEVICE double vapours_curvature(aerosol::vapours<V>* c, aerosol::droplet* d, int64 s);
+
+template <> DEVICE double vapours_curvature<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, aerosol::droplet* d, int64 s);
+
+}  // namespace aerosol
+
+namespace formulas {
 
 DEVICE double Activity(double own, double rest);
 
@@ -406,7 +410,9 @@ namespace aerosol {
 
 template <> DEVICE aerosol::exchange vapours_exchange<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, aerosol::droplet* d, int64 s, double m, double saturated);
 
-DEVICE double exchange_relaxation(aerosol::exchange* e, double m, double gas, double h);
+DEVICE double greater(double x, double y);
+
+DEVICE double exchange_relaxation(aerosol::exchange e, double m, double gas, double h);
 
 template <class V> DEVICE void store(aerosol::Particles* p, int64 i, int64 species, V* m);
 
@@ -483,11 +489,6 @@ DEVICE double Viscosity(double temperature) {
 }
 
 // air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
-// air.go
 DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass) {
   return viscosity / pressure * ::sqrt(13.06032733986859 / molarMass * temperature);
 }
@@ -495,7 +496,7 @@ DEVICE double MeanFreePath(double viscosity, double temperature, double pressure
 // air.go
 DEVICE formulas::Air NewAir(double temperature, double pressure) {
   double viscosity = formulas::Viscosity(temperature);
-  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Density = formulas::MassConcentration(pressure, 0.0289644, temperature), .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
+  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
 }
 
 }  // namespace formulas
@@ -516,34 +517,6 @@ DEVICE int32 flag(bool b) {
   }
   return 0;
 }
-
-}  // namespace aerosol
-
-namespace formulas {
-
-// air.go
-DEVICE double ThermalSpeed(double mass, double temperature) {
-  return ::sqrt(3.515793808398115e-23 * temperature / mass);
-}
-
-// vapour.go
-DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature) {
-  return 3.0 * diffusivity / formulas::ThermalSpeed(molarMass / 6.02214076e+23, temperature);
-}
-
-// air.go
-DEVICE double ThermalConductivity(double temperature) {
-  return 0.001 * (4.39 + 0.071 * temperature);
-}
-
-// vapour.go
-DEVICE double HeatFreePath(formulas::Air air) {
-  return formulas::VapourFreePath(formulas::ThermalConductivity(air.Temperature) / (air.Density * 1005.0), 0.0289644, air.Temperature);
-}
-
-}  // namespace formulas
-
-namespace aerosol {
 
 // vapour.go
 template <> DEVICE bool vapours_moves<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, int64 s) {
@@ -566,6 +539,11 @@ DEVICE double IceVapourPressure(double temperature) {
   return 611.15 * ::exp((23.036 - t / 333.7) * t / (279.82 + t));
 }
 
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
 }  // namespace formulas
 
 namespace aerosol {
@@ -585,14 +563,39 @@ DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
 
 namespace formulas {
 
+// air.go
+DEVICE double ThermalSpeed(double mass, double temperature) {
+  return ::sqrt(3.515793808398115e-23 * temperature / mass);
+}
+
+// vapour.go
+DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature) {
+  return 3.0 * diffusivity / formulas::ThermalSpeed(molarMass / 6.02214076e+23, temperature);
+}
+
 // vapour.go
 DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature) {
   return 2.0 * tension * molarMass / (8.31446261815324 * temperature * density);
 }
 
+// air.go
+DEVICE double ThermalConductivity(double temperature) {
+  return 0.001 * (4.39 + 0.071 * temperature);
+}
+
 // vapour.go
 DEVICE double LatentResistance(double latentHeat, double diffusivity, double molarMass, double temperature) {
   return diffusivity * latentHeat / (formulas::ThermalConductivity(temperature) * temperature) * go::max(0.0, latentHeat * molarMass / (8.31446261815324 * temperature) - 1.0);
+}
+
+// air.go
+DEVICE double Air_Density(formulas::Air a) {
+  return formulas::MassConcentration(a.Pressure, 0.0289644, a.Temperature);
+}
+
+// vapour.go
+DEVICE double HeatFreePath(formulas::Air air) {
+  return formulas::VapourFreePath(formulas::ThermalConductivity(air.Temperature) / (formulas::Air_Density(air) * 1005.0), 0.0289644, air.Temperature);
 }
 
 }  // namespace formulas
@@ -602,7 +605,7 @@ namespace aerosol {
 // vapour.go
 template <> DEVICE void vapours_refresh<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c) {
   double temperature = c->air.Temperature;
-  c->heatPath = formulas::HeatFreePath(c->air);
+  bool heat = false;
   #pragma unroll
   for (int64 s = 0; s < 8LL; s++) {
     if (!aerosol::vapours_moves<Array<double, 8>>(c, s)) {
@@ -616,7 +619,11 @@ template <> DEVICE void vapours_refresh<Array<double, 8>>(aerosol::vapours<Array
     }
     if (c->Condensation.Latent && c->saturated[s] > 0.0 && sp->LatentHeat > 0.0) {
       c->latent[s] = formulas::LatentResistance(sp->LatentHeat, sp->Diffusivity, sp->MolarMass, temperature);
+      heat = true;
     }
+  }
+  if (heat) {
+    c->heatPath = formulas::HeatFreePath(c->air);
   }
 }
 
@@ -697,34 +704,45 @@ DEVICE double TransitionFactor(double knudsen, double accommodation) {
 namespace aerosol {
 
 // vapour.go
-template <> DEVICE aerosol::droplet vapours_describe<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m) {
-  aerosol::droplet d = {};
-  bool heat = false;
+template <> DEVICE void vapours_describe<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, Array<double, 8>* m, aerosol::droplet* d) {
+  double volume = {};
+  double moles = {};
+  double solute = {};
+  double tension = {};
   #pragma unroll
   for (int64 s = 0; s < 8LL; s++) {
     if (s < c->species.len) {
       aerosol::Species* sp = &c->species[s];
-      d.volume += (*m)[s] * sp->Volume;
-      d.moles += (*m)[s] * sp->Moles;
-      d.solute += (*m)[s] * sp->Solute;
+      volume += (*m)[s] * sp->Volume;
+      moles += (*m)[s] * sp->Moles;
+      solute += (*m)[s] * sp->Solute;
       if (c->Condensation.MixedTension) {
-        d.tension += (*m)[s] * sp->Volume * sp->Tension;
+        tension += (*m)[s] * sp->Volume * sp->Tension;
       }
-      heat = heat || c->latent[s] != 0.0;
     }
   }
-  if (d.volume == 0.0) {
-    return d;
+  {
+    auto& _2 = d->volume;
+    auto& _3 = d->moles;
+    auto& _4 = d->solute;
+    auto _5 = volume;
+    auto _6 = moles;
+    auto _7 = solute;
+    _2 = _5;
+    _3 = _6;
+    _4 = _7;
+    if (volume == 0.0) {
+      return;
+    }
   }
-  d.inverse = formulas::InverseRadius(d.volume);
-  d.radius = 0.238732414637843 * d.volume * d.inverse * d.inverse;
+  d->inverse = formulas::InverseRadius(d->volume);
+  d->radius = 0.238732414637843 * d->volume * d->inverse * d->inverse;
   if (c->Condensation.MixedTension) {
-    d.tension /= d.volume;
+    d->tension = tension / volume;
   }
-  if (heat) {
-    d.cooling = 1.0 / formulas::TransitionFactor(c->heatPath * d.inverse, 1.0);
+  if (c->heatPath != 0.0) {
+    d->cooling = 1.0 / formulas::TransitionFactor(c->heatPath * d->inverse, 1.0);
   }
-  return d;
 }
 
 }  // namespace aerosol
@@ -736,10 +754,46 @@ DEVICE double TransferCoefficient(double radius, double diffusivity, double tran
   return 12.566370614359172 * radius * diffusivity * transition;
 }
 
+// exp.go
+DEVICE double exp(double x) {
+  if (x < -700.0) {
+    x = -700.0;
+  }
+  double rounded = x * 1.4426950408889634 + 6.755399441055744e+15;
+  double k = rounded - 6.755399441055744e+15;
+  double r = x - k * 0.6931471803691238 - k * 1.9082149292705877e-10;
+  double r2 = r * r;
+  double r4 = r2 * r2;
+  double low = (0.5 + r * 0.16666666666666666) + r2 * (0.041666666666666664 + r * 0.008333333333333333);
+  double middle = (0.001388888888888889 + r * 0.0001984126984126984) + r2 * (2.48015873015873e-05 + r * 2.7557319223985893e-06);
+  double high = (2.755731922398589e-07 + r * 2.505210838544172e-08) + r2 * 2.08767569878681e-09;
+  return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
+}
+
 // vapour.go
 DEVICE double KelvinFactor(double curvature) {
-  return ::exp(go::min(100.0, curvature));
+  if (curvature > 100.0) {
+    curvature = 100.0;
+  }
+  return formulas::exp(curvature);
 }
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// vapour.go
+template <> DEVICE double vapours_curvature<Array<double, 8>>(aerosol::vapours<Array<double, 8>>* c, aerosol::droplet* d, int64 s) {
+  double tension = c->species[s].Tension;
+  if (c->Condensation.MixedTension) {
+    tension = d->tension;
+  }
+  return c->kelvin[s] * tension * d->inverse;
+}
+
+}  // namespace aerosol
+
+namespace formulas {
 
 // vapour.go
 DEVICE double Activity(double own, double rest) {
@@ -762,16 +816,11 @@ template <> DEVICE aerosol::exchange vapours_exchange<Array<double, 8>>(aerosol:
   if (saturated == 0.0) {
     return e;
   }
-  double tension = sp->Tension;
-  if (c->Condensation.MixedTension) {
-    tension = d->tension;
-  }
-  e.curvature = c->kelvin[s] * tension * d->inverse;
-  e.pure = saturated * formulas::KelvinFactor(e.curvature);
+  e.pure = saturated * formulas::KelvinFactor(aerosol::vapours_curvature<Array<double, 8>>(c, d, s));
   if (c->Condensation.Activity == 0LL && sp->Phase != 0LL) {
     e.rest = d->solute / sp->Volume;
   } else if (c->Condensation.Activity != 2LL) {
-    e.rest = go::max(0.0, d->moles - m * sp->Moles) * sp->MolarMass;
+    e.rest = ::fabs(d->moles - m * sp->Moles) * sp->MolarMass;
   }
   e.activity = formulas::Activity(m, e.rest);
   if (c->latent[s] != 0.0) {
@@ -780,11 +829,16 @@ template <> DEVICE aerosol::exchange vapours_exchange<Array<double, 8>>(aerosol:
   return e;
 }
 
+// coagulation.go
+DEVICE double greater(double x, double y) {
+  return go::cast<double>(go::max(go::cast<uint64>(x), go::cast<uint64>(y)));
+}
+
 // explicit.go
-DEVICE double exchange_relaxation(aerosol::exchange* e, double m, double gas, double h) {
-  double pull = e->conductance * e->pure * (1.0 - e->activity);
-  double held = m + e->rest;
-  if (held == 0.0 && gas > 0.0 && e->pure > gas) {
+DEVICE double exchange_relaxation(aerosol::exchange e, double m, double gas, double h) {
+  double pull = e.conductance * e.pure * (1.0 - e.activity);
+  double held = m + e.rest;
+  if (held == 0.0 && gas > 0.0 && e.pure > gas) {
     return 1.7976931348623157e+308;
   } else if (held == 0.0 || h * pull < held) {
     return 0.0;
@@ -863,7 +917,7 @@ template <> DEVICE Results_3<double, double, double> vapours_after<Array<double,
       heat += c->species[s].LatentHeat * (*uptake)[s];
     }
   }
-  temperature = c->air.Temperature + (heat / c->air.Density - work) / 1005.0;
+  temperature = c->air.Temperature + (heat / formulas::Air_Density(c->air) - work) / 1005.0;
   pressure = c->air.Pressure * ::exp(-0.006967233200799068 * work / (temperature + c->air.Temperature));
   return Results_3<double, double, double>{temperature, pressure, temperature * c->air.Pressure / (c->air.Temperature * pressure)};
 }
@@ -1005,7 +1059,8 @@ template <> DEVICE void condenseExplicit<Array<double, 8>>(Team* t, aerosol::Con
       if (n == 0.0) {
         continue;
       }
-      aerosol::droplet d = aerosol::vapours_describe<Array<double, 8>>(&c, &m);
+      aerosol::droplet d = {};
+      aerosol::vapours_describe<Array<double, 8>>(&c, &m, &d);
       #pragma unroll
       for (int64 s = 0; s < 8LL; s++) {
         if (!aerosol::vapours_moves<Array<double, 8>>(&c, s) || d.volume == 0.0) {
@@ -1014,7 +1069,7 @@ template <> DEVICE void condenseExplicit<Array<double, 8>>(Team* t, aerosol::Con
         aerosol::exchange e = aerosol::vapours_exchange<Array<double, 8>>(&c, &d, s, m[s], c.saturated[s]);
         if (part == 0LL) {
           sink[s] += n * e.conductance;
-          fastest = go::max(fastest, aerosol::exchange_relaxation(&e, m[s], c.gas[s], h));
+          fastest = aerosol::greater(fastest, aerosol::exchange_relaxation(e, m[s], c.gas[s], h));
         }
         double next = m[s] + h * e.conductance * (c.gas[s] - e.activity * e.pure);
         if (next < 0.0) {

@@ -28,7 +28,7 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const Species&) const = default;
+  bool operator==(const aerosol::Species&) const = default;
 };
 static_assert(sizeof(Species) == 80 &&
 FIELD_AT(8, MolarMass, Species) &&
@@ -49,7 +49,7 @@ struct Shape {
   double Dimension;
   double PrimaryRadius;
   double Filling;
-  bool operator==(const Shape&) const = default;
+  bool operator==(const formulas::Shape&) const = default;
 };
 static_assert(sizeof(Shape) == 24 &&
 FIELD_AT(8, PrimaryRadius, Shape) &&
@@ -64,7 +64,7 @@ struct Fault {
   int64 Box;
   int64 Step;
   double Value;
-  bool operator==(const Fault&) const = default;
+  bool operator==(const aerosol::Fault&) const = default;
 };
 static_assert(sizeof(Fault) == 32 &&
 FIELD_AT(8, Box, Fault) &&
@@ -81,7 +81,7 @@ struct Box {
   Array<int64, 3> Draws;
   int64 Collisions;
   aerosol::Fault Fault;
-  bool operator==(const Box&) const = default;
+  bool operator==(const aerosol::Box&) const = default;
 };
 static_assert(sizeof(Box) == 128 &&
 FIELD_AT(8, Stream, Box) &&
@@ -101,7 +101,7 @@ struct Gas {
   double Received;
   double Transfer;
   bool Partitions;
-  bool operator==(const Gas&) const = default;
+  bool operator==(const aerosol::Gas&) const = default;
 };
 static_assert(sizeof(Gas) == 56 &&
 FIELD_AT(8, Baseline, Gas) &&
@@ -114,7 +114,7 @@ FIELD_AT(48, Partitions, Gas));
 struct Clock {
   int64 Step;
   int64 Nanoseconds;
-  bool operator==(const Clock&) const = default;
+  bool operator==(const aerosol::Clock&) const = default;
 };
 static_assert(sizeof(Clock) == 16 &&
 FIELD_AT(8, Nanoseconds, Clock));
@@ -139,7 +139,7 @@ FIELD_AT(184, Seed, State));
 struct Need {
   int64 Floats;
   int64 Ints;
-  bool operator==(const Need&) const = default;
+  bool operator==(const aerosol::Need&) const = default;
 };
 static_assert(sizeof(Need) == 16 &&
 FIELD_AT(8, Ints, Need));
@@ -166,7 +166,7 @@ struct Wall {
   double Exponent;
   double Factor;
   bool Sample;
-  bool operator==(const Wall&) const = default;
+  bool operator==(const aerosol::Wall&) const = default;
 };
 static_assert(sizeof(Wall) == 80 &&
 FIELD_AT(8, Size, Wall) &&
@@ -197,16 +197,14 @@ namespace formulas {
 struct Air {
   double Temperature;
   double Pressure;
-  double Density;
   double Viscosity;
   double MeanFreePath;
-  bool operator==(const Air&) const = default;
+  bool operator==(const formulas::Air&) const = default;
 };
-static_assert(sizeof(Air) == 40 &&
+static_assert(sizeof(Air) == 32 &&
 FIELD_AT(8, Pressure, Air) &&
-FIELD_AT(16, Density, Air) &&
-FIELD_AT(24, Viscosity, Air) &&
-FIELD_AT(32, MeanFreePath, Air));
+FIELD_AT(16, Viscosity, Air) &&
+FIELD_AT(24, MeanFreePath, Air));
 
 }  // namespace formulas
 
@@ -221,13 +219,13 @@ struct box {
   double volume;
   double seconds;
 };
-static_assert(sizeof(box) == 192 &&
+static_assert(sizeof(box) == 184 &&
 FIELD_AT(80, meta, box) &&
 FIELD_AT(88, species, box) &&
 FIELD_AT(112, gas, box) &&
 FIELD_AT(136, air, box) &&
-FIELD_AT(176, volume, box) &&
-FIELD_AT(184, seconds, box));
+FIELD_AT(168, volume, box) &&
+FIELD_AT(176, seconds, box));
 
 DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int64 n);
 
@@ -236,8 +234,6 @@ DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int
 namespace formulas {
 
 DEVICE double Viscosity(double temperature);
-
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
 
 DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass);
 
@@ -259,7 +255,7 @@ struct Stream {
   uint32 key;
   uint32 lane;
   uint64 Spare;
-  bool operator==(const Stream&) const = default;
+  bool operator==(const random::Stream&) const = default;
 };
 static_assert(sizeof(Stream) == 16 &&
 FIELD_AT(4, lane, Stream) &&
@@ -283,7 +279,7 @@ struct body {
   double mass;
   double volume;
   double charge;
-  bool operator==(const body&) const = default;
+  bool operator==(const aerosol::body&) const = default;
 };
 static_assert(sizeof(body) == 24 &&
 FIELD_AT(8, volume, body) &&
@@ -298,6 +294,8 @@ DEVICE double decay(double x);
 }  // namespace aerosol
 
 namespace formulas {
+
+DEVICE double exp(double x);
 
 DEVICE double LayerLoss(double mass, double diffusivity, double temperature, double wall, double floor, double thickness, double exponent);
 
@@ -337,23 +335,21 @@ DEVICE double Shape_MobilityRadius(formulas::Shape s, double volume, formulas::A
 
 struct Particle {
   double Mass;
-  double Volume;
   double Charge;
   double Radius;
   double Mobility;
-  bool operator==(const Particle&) const = default;
+  bool operator==(const formulas::Particle&) const = default;
 };
-static_assert(sizeof(Particle) == 40 &&
-FIELD_AT(8, Volume, Particle) &&
-FIELD_AT(16, Charge, Particle) &&
-FIELD_AT(24, Radius, Particle) &&
-FIELD_AT(32, Mobility, Particle));
+static_assert(sizeof(Particle) == 32 &&
+FIELD_AT(8, Charge, Particle) &&
+FIELD_AT(16, Radius, Particle) &&
+FIELD_AT(24, Mobility, Particle));
 
 struct Drift {
   double Diffusion;
   double Settling;
   double Electric;
-  bool operator==(const Drift&) const = default;
+  bool operator==(const formulas::Drift&) const = default;
 };
 static_assert(sizeof(Drift) == 24 &&
 FIELD_AT(8, Settling, Drift) &&
@@ -364,6 +360,12 @@ DEVICE double Particle_Diffusivity(formulas::Particle p, formulas::Air air);
 DEVICE double Particle_RelaxationTime(formulas::Particle p);
 
 DEVICE double Particle_StokesVelocity(formulas::Particle p);
+
+DEVICE double slowing(double stokes);
+
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
+DEVICE double Air_Density(formulas::Air a);
 
 DEVICE double Particle_SettlingVelocity(formulas::Particle p, formulas::Air air);
 
@@ -440,11 +442,6 @@ DEVICE double Viscosity(double temperature) {
 }
 
 // air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
-// air.go
 DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass) {
   return viscosity / pressure * ::sqrt(13.06032733986859 / molarMass * temperature);
 }
@@ -452,7 +449,7 @@ DEVICE double MeanFreePath(double viscosity, double temperature, double pressure
 // air.go
 DEVICE formulas::Air NewAir(double temperature, double pressure) {
   double viscosity = formulas::Viscosity(temperature);
-  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Density = formulas::MassConcentration(pressure, 0.0289644, temperature), .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
+  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
 }
 
 }  // namespace formulas
@@ -541,9 +538,25 @@ DEVICE double decay(double x) {
 
 namespace formulas {
 
+// exp.go
+DEVICE double exp(double x) {
+  if (x < -700.0) {
+    x = -700.0;
+  }
+  double rounded = x * 1.4426950408889634 + 6.755399441055744e+15;
+  double k = rounded - 6.755399441055744e+15;
+  double r = x - k * 0.6931471803691238 - k * 1.9082149292705877e-10;
+  double r2 = r * r;
+  double r4 = r2 * r2;
+  double low = (0.5 + r * 0.16666666666666666) + r2 * (0.041666666666666664 + r * 0.008333333333333333);
+  double middle = (0.001388888888888889 + r * 0.0001984126984126984) + r2 * (2.48015873015873e-05 + r * 2.7557319223985893e-06);
+  double high = (2.755731922398589e-07 + r * 2.505210838544172e-08) + r2 * 2.08767569878681e-09;
+  return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
+}
+
 // wall.go
 DEVICE double LayerLoss(double mass, double diffusivity, double temperature, double wall, double floor, double thickness, double exponent) {
-  double layer = thickness * ::exp(exponent * ::log(diffusivity));
+  double layer = thickness * formulas::exp(exponent * ::log(diffusivity));
   return diffusivity * (wall / layer + mass * 9.80665 * floor / (1.380649e-23 * temperature));
 }
 
@@ -554,7 +567,7 @@ DEVICE double SphereVolume(double radius) {
 
 // fractal.go
 DEVICE double slipLength(double radius, formulas::Air air) {
-  return air.MeanFreePath * (1.142 + 0.588 * ::exp(-0.999 * radius / air.MeanFreePath));
+  return air.MeanFreePath * (1.142 + 0.588 * formulas::exp(-0.999 * radius / air.MeanFreePath));
 }
 
 // fractal.go
@@ -562,10 +575,10 @@ DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double vol
   double radius = {};
   double drag = {};
   double logCount = ::log(volume / formulas::SphereVolume(s.PrimaryRadius));
-  radius = s.PrimaryRadius * ::exp((logCount + ::log(s.Filling)) / s.Dimension);
+  radius = s.PrimaryRadius * formulas::exp((logCount + ::log(s.Filling)) / s.Dimension);
   double continuum = radius * (-0.4898 + s.Dimension * (0.6353 - 0.06483 * s.Dimension));
   double z = 6.0 / s.Dimension;
-  double area = s.PrimaryRadius * s.PrimaryRadius * ::exp(logCount * z / 3.0) * ((z - 2.0) * ::exp(-0.14 * logCount) + 3.0 - z);
+  double area = s.PrimaryRadius * s.PrimaryRadius * formulas::exp(logCount * z / 3.0) * ((z - 2.0) * formulas::exp(-0.14 * logCount) + 3.0 - z);
   double effective = area / continuum;
   return Results_2<double, double>{radius, continuum / (1.0 + formulas::slipLength(effective, air) / effective)};
 }
@@ -673,19 +686,32 @@ DEVICE double Particle_StokesVelocity(formulas::Particle p) {
 }
 
 // particle.go
-DEVICE double Particle_SettlingVelocity(formulas::Particle p, formulas::Air air) {
-  double speed = formulas::Particle_StokesVelocity(p);
-  double inertia = 2.0 * p.Radius * speed * air.Density;
-  if (inertia <= 0.01 * air.Viscosity) {
-    return speed;
-  }
-  double stokes = inertia / air.Viscosity;
+DEVICE double slowing(double stokes) {
   double re = stokes;
   for (double change = re; change > 1e-09 * re; re -= change) {
-    double drag = 0.15 * ::exp(0.687 * ::log(re));
+    double drag = 0.15 * formulas::exp(0.687 * ::log(re));
     change = (re + drag * (re - 0.01) - stokes) / (1.0 + drag * (1.687 - 0.00687 / re));
   }
-  return speed * re / stokes;
+  return re / stokes;
+}
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
+// air.go
+DEVICE double Air_Density(formulas::Air a) {
+  return formulas::MassConcentration(a.Pressure, 0.0289644, a.Temperature);
+}
+
+// particle.go
+DEVICE double Particle_SettlingVelocity(formulas::Particle p, formulas::Air air) {
+  double speed = formulas::Particle_StokesVelocity(p);
+  if (0.006967233200799068 * p.Radius * speed * air.Pressure <= 0.01 * air.Viscosity * air.Temperature) {
+    return speed;
+  }
+  return speed * formulas::slowing(2.0 * p.Radius * speed * formulas::Air_Density(air) / air.Viscosity);
 }
 
 // wall.go
@@ -695,19 +721,18 @@ DEVICE formulas::Drift NewDrift(formulas::Particle p, formulas::Air air, double 
 
 // particle.go
 DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  double kn = meanFreePath / radius;
-  return 1.0 + kn * (1.257 + 0.4 * ::exp(-1.1 / meanFreePath * radius));
+  return 1.0 + meanFreePath / radius * (1.257 + 0.4 * formulas::exp(-1.1 / meanFreePath * radius));
 }
 
 // particle.go
 DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) / (18.84955592153876 * air.Viscosity * radius);
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * (1.0 / (18.84955592153876 * air.Viscosity * radius));
 }
 
 // particle.go
 DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, formulas::Air air) {
   double radius = formulas::SphereRadius(volume);
-  return formulas::Particle{.Mass = mass, .Volume = volume, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(radius, air)};
+  return formulas::Particle{.Mass = mass, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(radius, air)};
 }
 
 // fractal.go
@@ -718,7 +743,7 @@ DEVICE formulas::Particle Shape_Particle(formulas::Shape s, double mass, double 
   auto _1 = formulas::Shape_agglomerate(s, volume, air);
   double radius = _1.r0;
   double drag = _1.r1;
-  return formulas::Particle{.Mass = mass, .Volume = volume, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(formulas::radiusOfDrag(drag, air), air)};
+  return formulas::Particle{.Mass = mass, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(formulas::radiusOfDrag(drag, air), air)};
 }
 
 // wall.go
@@ -731,7 +756,7 @@ DEVICE double Debye(double x) {
   }
   double a = ::fabs(x);
   double integral = 1.6449340668482264;
-  double ratio = ::exp(-a);
+  double ratio = formulas::exp(-a);
   {
     double k = 1.0;
     double power = ratio;
@@ -752,11 +777,11 @@ DEVICE double Drift_deposition(formulas::Drift d, double z) {
   if (d.Diffusion == 0.0) {
     return go::max(z, 0.0);
   }
-  double x = 1.5707963267948966 * z / d.Diffusion;
+  double x = 1.5707963267948966 / d.Diffusion * z;
   if (::fabs(x) < 0.05) {
     return 0.6366197723675814 * d.Diffusion * (1.0 + x * (0.5 + x * (0.08333333333333333 + x * x * (-0.001388888888888889 + x * x * 3.306878306878307e-05))));
   }
-  return -z / ::expm1(-x);
+  return z / (1.0 - formulas::exp(go::min(-x, 700.0)));
 }
 
 // wall.go

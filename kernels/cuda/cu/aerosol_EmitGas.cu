@@ -28,7 +28,7 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const Species&) const = default;
+  bool operator==(const aerosol::Species&) const = default;
 };
 static_assert(sizeof(Species) == 80 &&
 FIELD_AT(8, MolarMass, Species) &&
@@ -49,7 +49,7 @@ struct Shape {
   double Dimension;
   double PrimaryRadius;
   double Filling;
-  bool operator==(const Shape&) const = default;
+  bool operator==(const formulas::Shape&) const = default;
 };
 static_assert(sizeof(Shape) == 24 &&
 FIELD_AT(8, PrimaryRadius, Shape) &&
@@ -64,7 +64,7 @@ struct Fault {
   int64 Box;
   int64 Step;
   double Value;
-  bool operator==(const Fault&) const = default;
+  bool operator==(const aerosol::Fault&) const = default;
 };
 static_assert(sizeof(Fault) == 32 &&
 FIELD_AT(8, Box, Fault) &&
@@ -81,7 +81,7 @@ struct Box {
   Array<int64, 3> Draws;
   int64 Collisions;
   aerosol::Fault Fault;
-  bool operator==(const Box&) const = default;
+  bool operator==(const aerosol::Box&) const = default;
 };
 static_assert(sizeof(Box) == 128 &&
 FIELD_AT(8, Stream, Box) &&
@@ -101,7 +101,7 @@ struct Gas {
   double Received;
   double Transfer;
   bool Partitions;
-  bool operator==(const Gas&) const = default;
+  bool operator==(const aerosol::Gas&) const = default;
 };
 static_assert(sizeof(Gas) == 56 &&
 FIELD_AT(8, Baseline, Gas) &&
@@ -114,7 +114,7 @@ FIELD_AT(48, Partitions, Gas));
 struct Clock {
   int64 Step;
   int64 Nanoseconds;
-  bool operator==(const Clock&) const = default;
+  bool operator==(const aerosol::Clock&) const = default;
 };
 static_assert(sizeof(Clock) == 16 &&
 FIELD_AT(8, Nanoseconds, Clock));
@@ -139,7 +139,7 @@ FIELD_AT(184, Seed, State));
 struct Need {
   int64 Floats;
   int64 Ints;
-  bool operator==(const Need&) const = default;
+  bool operator==(const aerosol::Need&) const = default;
 };
 static_assert(sizeof(Need) == 16 &&
 FIELD_AT(8, Ints, Need));

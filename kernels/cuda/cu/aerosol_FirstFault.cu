@@ -10,7 +10,7 @@ struct Shape {
   double Dimension;
   double PrimaryRadius;
   double Filling;
-  bool operator==(const Shape&) const = default;
+  bool operator==(const formulas::Shape&) const = default;
 };
 static_assert(sizeof(Shape) == 24 &&
 FIELD_AT(8, PrimaryRadius, Shape) &&
@@ -25,7 +25,7 @@ struct Fault {
   int64 Box;
   int64 Step;
   double Value;
-  bool operator==(const Fault&) const = default;
+  bool operator==(const aerosol::Fault&) const = default;
 };
 static_assert(sizeof(Fault) == 32 &&
 FIELD_AT(8, Box, Fault) &&
@@ -42,7 +42,7 @@ struct Box {
   Array<int64, 3> Draws;
   int64 Collisions;
   aerosol::Fault Fault;
-  bool operator==(const Box&) const = default;
+  bool operator==(const aerosol::Box&) const = default;
 };
 static_assert(sizeof(Box) == 128 &&
 FIELD_AT(8, Stream, Box) &&

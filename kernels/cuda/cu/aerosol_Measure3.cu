@@ -28,7 +28,7 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const Species&) const = default;
+  bool operator==(const aerosol::Species&) const = default;
 };
 static_assert(sizeof(Species) == 80 &&
 FIELD_AT(8, MolarMass, Species) &&
@@ -49,7 +49,7 @@ struct Shape {
   double Dimension;
   double PrimaryRadius;
   double Filling;
-  bool operator==(const Shape&) const = default;
+  bool operator==(const formulas::Shape&) const = default;
 };
 static_assert(sizeof(Shape) == 24 &&
 FIELD_AT(8, PrimaryRadius, Shape) &&
@@ -64,7 +64,7 @@ struct Fault {
   int64 Box;
   int64 Step;
   double Value;
-  bool operator==(const Fault&) const = default;
+  bool operator==(const aerosol::Fault&) const = default;
 };
 static_assert(sizeof(Fault) == 32 &&
 FIELD_AT(8, Box, Fault) &&
@@ -81,7 +81,7 @@ struct Box {
   Array<int64, 3> Draws;
   int64 Collisions;
   aerosol::Fault Fault;
-  bool operator==(const Box&) const = default;
+  bool operator==(const aerosol::Box&) const = default;
 };
 static_assert(sizeof(Box) == 128 &&
 FIELD_AT(8, Stream, Box) &&
@@ -101,7 +101,7 @@ struct Gas {
   double Received;
   double Transfer;
   bool Partitions;
-  bool operator==(const Gas&) const = default;
+  bool operator==(const aerosol::Gas&) const = default;
 };
 static_assert(sizeof(Gas) == 56 &&
 FIELD_AT(8, Baseline, Gas) &&
@@ -114,7 +114,7 @@ FIELD_AT(48, Partitions, Gas));
 struct Clock {
   int64 Step;
   int64 Nanoseconds;
-  bool operator==(const Clock&) const = default;
+  bool operator==(const aerosol::Clock&) const = default;
 };
 static_assert(sizeof(Clock) == 16 &&
 FIELD_AT(8, Nanoseconds, Clock));
@@ -139,7 +139,7 @@ FIELD_AT(184, Seed, State));
 struct Need {
   int64 Floats;
   int64 Ints;
-  bool operator==(const Need&) const = default;
+  bool operator==(const aerosol::Need&) const = default;
 };
 static_assert(sizeof(Need) == 16 &&
 FIELD_AT(8, Ints, Need));
@@ -170,7 +170,7 @@ struct Totals {
   double Charge;
   int64 Active;
   aerosol::Box Box;
-  bool operator==(const Totals&) const = default;
+  bool operator==(const aerosol::Totals&) const = default;
 };
 static_assert(sizeof(Totals) == 216 &&
 FIELD_AT(8, Log, Totals) &&
@@ -188,7 +188,7 @@ FIELD_AT(88, Box, Totals));
 struct Budget {
   aerosol::Gas Gas;
   double Condensed;
-  bool operator==(const Budget&) const = default;
+  bool operator==(const aerosol::Budget&) const = default;
 };
 static_assert(sizeof(Budget) == 64 &&
 FIELD_AT(56, Condensed, Budget));
@@ -211,16 +211,14 @@ namespace formulas {
 struct Air {
   double Temperature;
   double Pressure;
-  double Density;
   double Viscosity;
   double MeanFreePath;
-  bool operator==(const Air&) const = default;
+  bool operator==(const formulas::Air&) const = default;
 };
-static_assert(sizeof(Air) == 40 &&
+static_assert(sizeof(Air) == 32 &&
 FIELD_AT(8, Pressure, Air) &&
-FIELD_AT(16, Density, Air) &&
-FIELD_AT(24, Viscosity, Air) &&
-FIELD_AT(32, MeanFreePath, Air));
+FIELD_AT(16, Viscosity, Air) &&
+FIELD_AT(24, MeanFreePath, Air));
 
 }  // namespace formulas
 
@@ -235,13 +233,13 @@ struct box {
   double volume;
   double seconds;
 };
-static_assert(sizeof(box) == 192 &&
+static_assert(sizeof(box) == 184 &&
 FIELD_AT(80, meta, box) &&
 FIELD_AT(88, species, box) &&
 FIELD_AT(112, gas, box) &&
 FIELD_AT(136, air, box) &&
-FIELD_AT(176, volume, box) &&
-FIELD_AT(184, seconds, box));
+FIELD_AT(168, volume, box) &&
+FIELD_AT(176, seconds, box));
 
 DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int64 n);
 
@@ -250,8 +248,6 @@ DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int
 namespace formulas {
 
 DEVICE double Viscosity(double temperature);
-
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
 
 DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass);
 
@@ -268,6 +264,8 @@ DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index);
 namespace formulas {
 
 DEVICE double SphereVolume(double radius);
+
+DEVICE double exp(double x);
 
 DEVICE double SlipCorrection(double radius, double meanFreePath);
 
@@ -287,7 +285,7 @@ struct body {
   double mass;
   double volume;
   double charge;
-  bool operator==(const body&) const = default;
+  bool operator==(const aerosol::body&) const = default;
 };
 static_assert(sizeof(body) == 24 &&
 FIELD_AT(8, volume, body) &&
@@ -366,11 +364,6 @@ DEVICE double Viscosity(double temperature) {
 }
 
 // air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
-// air.go
 DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass) {
   return viscosity / pressure * ::sqrt(13.06032733986859 / molarMass * temperature);
 }
@@ -378,7 +371,7 @@ DEVICE double MeanFreePath(double viscosity, double temperature, double pressure
 // air.go
 DEVICE formulas::Air NewAir(double temperature, double pressure) {
   double viscosity = formulas::Viscosity(temperature);
-  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Density = formulas::MassConcentration(pressure, 0.0289644, temperature), .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
+  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
 }
 
 }  // namespace formulas
@@ -401,15 +394,30 @@ DEVICE double SphereVolume(double radius) {
   return 4.188790204786391 * radius * radius * radius;
 }
 
+// exp.go
+DEVICE double exp(double x) {
+  if (x < -700.0) {
+    x = -700.0;
+  }
+  double rounded = x * 1.4426950408889634 + 6.755399441055744e+15;
+  double k = rounded - 6.755399441055744e+15;
+  double r = x - k * 0.6931471803691238 - k * 1.9082149292705877e-10;
+  double r2 = r * r;
+  double r4 = r2 * r2;
+  double low = (0.5 + r * 0.16666666666666666) + r2 * (0.041666666666666664 + r * 0.008333333333333333);
+  double middle = (0.001388888888888889 + r * 0.0001984126984126984) + r2 * (2.48015873015873e-05 + r * 2.7557319223985893e-06);
+  double high = (2.755731922398589e-07 + r * 2.505210838544172e-08) + r2 * 2.08767569878681e-09;
+  return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
+}
+
 // particle.go
 DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  double kn = meanFreePath / radius;
-  return 1.0 + kn * (1.257 + 0.4 * ::exp(-1.1 / meanFreePath * radius));
+  return 1.0 + meanFreePath / radius * (1.257 + 0.4 * formulas::exp(-1.1 / meanFreePath * radius));
 }
 
 // particle.go
 DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) / (18.84955592153876 * air.Viscosity * radius);
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * (1.0 / (18.84955592153876 * air.Viscosity * radius));
 }
 
 }  // namespace formulas
@@ -468,7 +476,7 @@ DEVICE double SphereRadius(double volume) {
 
 // fractal.go
 DEVICE double slipLength(double radius, formulas::Air air) {
-  return air.MeanFreePath * (1.142 + 0.588 * ::exp(-0.999 * radius / air.MeanFreePath));
+  return air.MeanFreePath * (1.142 + 0.588 * formulas::exp(-0.999 * radius / air.MeanFreePath));
 }
 
 // fractal.go
@@ -476,10 +484,10 @@ DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double vol
   double radius = {};
   double drag = {};
   double logCount = ::log(volume / formulas::SphereVolume(s.PrimaryRadius));
-  radius = s.PrimaryRadius * ::exp((logCount + ::log(s.Filling)) / s.Dimension);
+  radius = s.PrimaryRadius * formulas::exp((logCount + ::log(s.Filling)) / s.Dimension);
   double continuum = radius * (-0.4898 + s.Dimension * (0.6353 - 0.06483 * s.Dimension));
   double z = 6.0 / s.Dimension;
-  double area = s.PrimaryRadius * s.PrimaryRadius * ::exp(logCount * z / 3.0) * ((z - 2.0) * ::exp(-0.14 * logCount) + 3.0 - z);
+  double area = s.PrimaryRadius * s.PrimaryRadius * formulas::exp(logCount * z / 3.0) * ((z - 2.0) * formulas::exp(-0.14 * logCount) + 3.0 - z);
   double effective = area / continuum;
   return Results_2<double, double>{radius, continuum / (1.0 + formulas::slipLength(effective, air) / effective)};
 }

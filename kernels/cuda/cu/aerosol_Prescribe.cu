@@ -28,7 +28,7 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const Species&) const = default;
+  bool operator==(const aerosol::Species&) const = default;
 };
 static_assert(sizeof(Species) == 80 &&
 FIELD_AT(8, MolarMass, Species) &&
@@ -49,7 +49,7 @@ struct Shape {
   double Dimension;
   double PrimaryRadius;
   double Filling;
-  bool operator==(const Shape&) const = default;
+  bool operator==(const formulas::Shape&) const = default;
 };
 static_assert(sizeof(Shape) == 24 &&
 FIELD_AT(8, PrimaryRadius, Shape) &&
@@ -64,7 +64,7 @@ struct Fault {
   int64 Box;
   int64 Step;
   double Value;
-  bool operator==(const Fault&) const = default;
+  bool operator==(const aerosol::Fault&) const = default;
 };
 static_assert(sizeof(Fault) == 32 &&
 FIELD_AT(8, Box, Fault) &&
@@ -81,7 +81,7 @@ struct Box {
   Array<int64, 3> Draws;
   int64 Collisions;
   aerosol::Fault Fault;
-  bool operator==(const Box&) const = default;
+  bool operator==(const aerosol::Box&) const = default;
 };
 static_assert(sizeof(Box) == 128 &&
 FIELD_AT(8, Stream, Box) &&
@@ -101,7 +101,7 @@ struct Gas {
   double Received;
   double Transfer;
   bool Partitions;
-  bool operator==(const Gas&) const = default;
+  bool operator==(const aerosol::Gas&) const = default;
 };
 static_assert(sizeof(Gas) == 56 &&
 FIELD_AT(8, Baseline, Gas) &&
@@ -114,7 +114,7 @@ FIELD_AT(48, Partitions, Gas));
 struct Clock {
   int64 Step;
   int64 Nanoseconds;
-  bool operator==(const Clock&) const = default;
+  bool operator==(const aerosol::Clock&) const = default;
 };
 static_assert(sizeof(Clock) == 16 &&
 FIELD_AT(8, Nanoseconds, Clock));
@@ -139,7 +139,7 @@ FIELD_AT(184, Seed, State));
 struct Need {
   int64 Floats;
   int64 Ints;
-  bool operator==(const Need&) const = default;
+  bool operator==(const aerosol::Need&) const = default;
 };
 static_assert(sizeof(Need) == 16 &&
 FIELD_AT(8, Ints, Need));
@@ -160,7 +160,7 @@ FIELD_AT(248, Need, Step));
 struct Span {
   int64 First;
   int64 End;
-  bool operator==(const Span&) const = default;
+  bool operator==(const aerosol::Span&) const = default;
 };
 static_assert(sizeof(Span) == 16 &&
 FIELD_AT(8, End, Span));
@@ -187,16 +187,14 @@ namespace formulas {
 struct Air {
   double Temperature;
   double Pressure;
-  double Density;
   double Viscosity;
   double MeanFreePath;
-  bool operator==(const Air&) const = default;
+  bool operator==(const formulas::Air&) const = default;
 };
-static_assert(sizeof(Air) == 40 &&
+static_assert(sizeof(Air) == 32 &&
 FIELD_AT(8, Pressure, Air) &&
-FIELD_AT(16, Density, Air) &&
-FIELD_AT(24, Viscosity, Air) &&
-FIELD_AT(32, MeanFreePath, Air));
+FIELD_AT(16, Viscosity, Air) &&
+FIELD_AT(24, MeanFreePath, Air));
 
 }  // namespace formulas
 
@@ -211,13 +209,13 @@ struct box {
   double volume;
   double seconds;
 };
-static_assert(sizeof(box) == 192 &&
+static_assert(sizeof(box) == 184 &&
 FIELD_AT(80, meta, box) &&
 FIELD_AT(88, species, box) &&
 FIELD_AT(112, gas, box) &&
 FIELD_AT(136, air, box) &&
-FIELD_AT(176, volume, box) &&
-FIELD_AT(184, seconds, box));
+FIELD_AT(168, volume, box) &&
+FIELD_AT(176, seconds, box));
 
 DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int64 n);
 
@@ -226,8 +224,6 @@ DEVICE aerosol::Particles Particles_part(aerosol::Particles* p, int64 first, int
 namespace formulas {
 
 DEVICE double Viscosity(double temperature);
-
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
 
 DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass);
 
@@ -256,6 +252,8 @@ namespace formulas {
 DEVICE double WaterVapourPressure(double temperature);
 
 DEVICE double IceVapourPressure(double temperature);
+
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
 
 }  // namespace formulas
 
@@ -294,11 +292,6 @@ DEVICE double Viscosity(double temperature) {
 }
 
 // air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
-// air.go
 DEVICE double MeanFreePath(double viscosity, double temperature, double pressure, double molarMass) {
   return viscosity / pressure * ::sqrt(13.06032733986859 / molarMass * temperature);
 }
@@ -306,7 +299,7 @@ DEVICE double MeanFreePath(double viscosity, double temperature, double pressure
 // air.go
 DEVICE formulas::Air NewAir(double temperature, double pressure) {
   double viscosity = formulas::Viscosity(temperature);
-  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Density = formulas::MassConcentration(pressure, 0.0289644, temperature), .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
+  return formulas::Air{.Temperature = temperature, .Pressure = pressure, .Viscosity = viscosity, .MeanFreePath = formulas::MeanFreePath(viscosity, temperature, pressure, 0.0289644)};
 }
 
 }  // namespace formulas
@@ -392,6 +385,11 @@ DEVICE double WaterVapourPressure(double temperature) {
 DEVICE double IceVapourPressure(double temperature) {
   double t = temperature - 273.15;
   return 611.15 * ::exp((23.036 - t / 333.7) * t / (279.82 + t));
+}
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
 }
 
 }  // namespace formulas
