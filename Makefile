@@ -6,11 +6,13 @@ export JUPYTER_DATA_DIR := $(CURDIR)/.venv/share/jupyter
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 # A notebook runs in a folder of its own, so a relative path must be resolved here.
-ifneq ($(value SMPS_FILE),)
-override SMPS_FILE := $(if $(filter /% ~/%,$(firstword $(value SMPS_FILE))),,$(CURDIR)/)$(value SMPS_FILE)
-override SMPS_FILE := $(if $(filter ~/%,$(firstword $(SMPS_FILE))),$(subst ^~/,$(HOME)/,^$(SMPS_FILE)),$(SMPS_FILE))
-export SMPS_FILE
-endif
+INPUTS := SMPS_FILE BARREL_FILE
+absolute = $(if $(filter ~/%,$(firstword $1)),$(subst ^~/,$(HOME)/,^$1),$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1)
+define resolve
+override $1 := $$(call absolute,$$(value $1))
+export $1
+endef
+$(foreach input,$(INPUTS),$(if $(value $(input)),$(eval $(call resolve,$(input)))))
 
 NAME = $(or $(NB),chamber)
 NOTEBOOKS = $(if $(NB),"notebooks/$(NB).ipynb",notebooks/*.ipynb)
@@ -39,7 +41,7 @@ doctor:
 	go run ./cmd/gonb-setup -check
 
 check update: $(KERNEL)
-	env -u SMPS_FILE -u MOTES_CHECKPOINTS go run ./cmd/motes-nb $@ -j 2 -timeout 20m $(NOTEBOOKS)
+	env $(addprefix -u ,$(INPUTS) MOTES_CHECKPOINTS) go run ./cmd/motes-nb $@ -j 2 -timeout 20m $(NOTEBOOKS)
 
 # The kernel records where it is, so a checkout that has moved installs it again.
 $(KERNEL): $(wildcard cmd/gonb-setup/*) $(shell grep -qsF "$(CURDIR)/.venv/" $(KERNEL) || echo moved)
@@ -72,7 +74,7 @@ unit: .venv/dev.done $(KERNEL)
 	go test -vet=off -count=1 $(PKG)
 
 race:
-	go test -vet=off -race -short ./kernels/team/... ./internal/device/...
+	go test -vet=off -race -short ./kernels/team/... ./internal/device/... ./internal/kerneltest/...
 
 validate: .venv/dev.done $(KERNEL)
 	MOTES_VALIDATE=1 go test -count=1 -timeout 6h $(PKG)
