@@ -31,7 +31,7 @@ type view struct {
 	caption string
 }
 
-func newView(t arrow.Record) view {
+func newView(t arrow.Record, maxRows int) view {
 	if t == nil || t.NumCols() == 0 {
 		return view{caption: "empty table"}
 	}
@@ -148,7 +148,7 @@ func value(a arrow.Array, i int) string {
 
 // Table returns an HTML view of t with its units. It takes its colours from the page.
 func Table(t arrow.Record) string {
-	v := newView(t)
+	v := newView(t, maxRows)
 	var b strings.Builder
 	b.WriteString(`<div ` + verbatim + ` style="overflow-x:auto"><table style="border-collapse:collapse;` +
 		`margin:0;table-layout:auto;font-variant-numeric:tabular-nums"><thead>`)
@@ -181,8 +181,12 @@ func Table(t arrow.Record) string {
 }
 
 // Text returns the same view as Table in aligned plain text.
-func Text(t arrow.Record) string {
-	v := newView(t)
+func Text(t arrow.Record) string { return newView(t, maxRows).text() }
+
+// WholeText is Text with no row left out.
+func WholeText(t arrow.Record) string { return newView(t, math.MaxInt).text() }
+
+func (v view) text() string {
 	widths := make([]int, len(v.numeric))
 	for _, row := range v.rows {
 		for j, cell := range row {
