@@ -138,7 +138,7 @@ func TestFromReleaseArchiveWithoutJupyter(t *testing.T) {
 	setup := u.path(release + "/bin/gonb-setup")
 	u.wantFault(setup, "MISSING", "run gonb-setup")
 	u.wantText(u.run(setup, "my notebooks"), ".venv/bin/jupyter-lab chamber.ipynb")
-	u.run(u.path(release+"/bin/motes-nb"), "check", "my notebooks/chamber.ipynb")
+	u.run(u.path(release+"/bin/motes-nb"), "run", "my notebooks/chamber.ipynb")
 
 	// A second run mends the kernel and keeps the user's edits.
 	kernel := "jupyter data/kernels/motes"
