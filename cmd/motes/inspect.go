@@ -71,13 +71,13 @@ func setupInspect(flags *flag.FlagSet) runner {
 	}
 }
 
-// inspected is a checkpoint of either kind.
+// inspected is a checkpoint of any kind.
 type inspected struct {
 	label   string
 	summary arrow.Record
 	aerosol *toolkit.Checkpoint
 	flow    *flow.Snapshot
-	tables  map[string]arrow.Record // of a flow
+	tables  map[string]arrow.Record // of any kind but an aerosol
 }
 
 // inspect loads a checkpoint by name or, if the argument has a folder or is a file here, by path.
@@ -98,21 +98,23 @@ func inspect(arg string) (c inspected, err error) {
 		return c, err
 	}
 	c.label = strings.TrimSuffix(arg, checkpoint.Extension)
-	if f.Kind == "flow" {
-		if c.flow, err = flow.Load(name); err == nil {
-			c.summary, err = summariseFlow(f)
-			c.tables = f.Tables
+	if f.Kind == "aerosol" {
+		if c.aerosol, err = toolkit.Load(name); err == nil {
+			c.summary = c.aerosol.Table()
 		}
-	} else if c.aerosol, err = toolkit.Load(name); err == nil {
-		c.summary = c.aerosol.Table()
+		return c, cmp.Or(err, f.Close())
+	}
+	c.tables = f.Tables
+	if c.summary, err = summariseFile(f); err == nil && f.Kind == "flow" {
+		c.flow, err = flow.Load(name)
 	}
 	return c, cmp.Or(err, f.Close())
 }
 
-// summariseFlow lists what the file holds, and then its configuration.
-func summariseFlow(f *checkpoint.File) (arrow.Record, error) {
+// summariseFile lists what the file holds, and then its configuration.
+func summariseFile(f *checkpoint.File) (arrow.Record, error) {
 	var config map[string]json.RawMessage
-	if err := json.Unmarshal(f.Config, &config); err != nil {
+	if err := json.Unmarshal(f.Config, &config); err != nil && len(f.Config) > 0 {
 		return nil, err
 	}
 	keys := slices.Sorted(maps.Keys(config))
@@ -130,7 +132,7 @@ func describeCheckpoints(all []inspected) (string, error) {
 		return display.WholeText(all[0].summary), nil
 	case 2:
 		a, b := all[0], all[1]
-		identical := a.flow != nil && maps.EqualFunc(a.tables, b.tables, array.RecordEqual) ||
+		identical := a.tables != nil && maps.EqualFunc(a.tables, b.tables, array.RecordEqual) ||
 			a.aerosol != nil && b.aerosol != nil && a.aerosol.Equal(b.aerosol.State)
 		differences, err := tables.Where(checkpoint.Compare(a.summary, b.summary, identical), "same", false)
 		if err == nil {
@@ -156,6 +158,9 @@ func describeCheckpoints(all []inspected) (string, error) {
 
 // drawCheckpoints plots a field of one flow, or one or two aerosols on the same axes.
 func drawCheckpoints(all []inspected, of string) (*plots.Figure, error) {
+	if slices.ContainsFunc(all, func(c inspected) bool { return c.aerosol == nil && c.flow == nil }) {
+		return nil, errors.New("only an aerosol or a flow can be plotted here; load this kind in a notebook")
+	}
 	if len(all) == 2 && (all[0].flow != nil || all[1].flow != nil || of == "heatmap") {
 		return nil, errors.New("a flow's field or a heat map fills the figure; plot one checkpoint at a time")
 	}

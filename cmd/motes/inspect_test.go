@@ -9,6 +9,7 @@ import (
 
 	"github.com/janpfeifer/must"
 
+	"github.com/motes/motes/internal/checkpoint"
 	"github.com/motes/motes/toolkit"
 	"github.com/motes/motes/toolkit/flow"
 )
@@ -60,6 +61,10 @@ func TestInspect(t *testing.T) {
 	check(0, `(?s)step +20 +40.*every bit of the state`, "wake", "later")
 	check(0, "every bit of the state", "wake", "fast")
 
+	must.M(checkpoint.WriteFile("other.motes", &checkpoint.File{Kind: "other"}))
+	check(0, "kind +other", "other.motes")
+
+	check(1, "only an aerosol or a flow", "other.motes", "--plot", "no.svg")
 	check(1, `"fast" "later" "slow"`, "fats")
 	check(1, "damaged", "cut.motes")
 	check(1, `ends in \.motes`, "my runs/")
