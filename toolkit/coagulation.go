@@ -9,7 +9,7 @@ import (
 // Brownian is coagulation by thermal motion, in any regime (Fuchs 1964).
 // All mechanisms of coagulation that are given add up in one sampler, which substeps by itself.
 type Brownian struct {
-	// Efficiency is the share of collisions that stick. The default is 1.
+	// Efficiency is the share of collisions that stick. Left at 0 it is 1; through [PerBox], 0 is 0.
 	Efficiency float64 `json:"efficiency,omitempty" want:"0 1e3" default:"1"`
 }
 

@@ -10,7 +10,8 @@ import (
 )
 
 // Condensation moves every species that partitions between the gas and the particles.
-// The zero value is right for haze, cloud droplets and acids at any time step.
+// The zero value is right for haze, cloud droplets and acids at any time step. Vapour that earlier
+// stages of the step have added arrives evenly during it, and a prescribed vapour stays as prescribed.
 type Condensation struct {
 	// Integrator is "implicit", with error control, or "explicit": Particula's four
 	// Euler substeps, which refuse a step at which they are unstable.
@@ -18,6 +19,8 @@ type Condensation struct {
 	// Activity is "kappa" (κ for water, mole fraction for the rest), "ideal"
 	// (mole fraction for all) or "pure" (1 for all).
 	Activity string `json:"activity,omitempty"`
+	// PureSolutes gives every species but water an activity of 1, as in a phase of its own.
+	PureSolutes bool `json:"pure_solutes,omitempty"`
 	// SurfaceTension is "static" (that of the species condensing) or "weighted" (by volume, over the particle).
 	SurfaceTension string `json:"surface_tension,omitempty"`
 	// NoKelvin and NoLatentHeat leave out curvature, and the warming of a growing particle.
@@ -53,7 +56,8 @@ func (c Condensation) prepare(p *program, each []Process) error {
 	p.mayFault = true
 	args := &aerosol.CondenseArgs{Options: convert(p, each, func(c Condensation) (aerosol.Condensation, error) {
 		return aerosol.Condensation{
-			Activity: aerosol.Activity(activity), MixedTension: tension == 1, Kelvin: !c.NoKelvin, Latent: !c.NoLatentHeat,
+			Activity: aerosol.Activity(activity), PureSolutes: c.PureSolutes, MixedTension: tension == 1,
+			Kelvin: !c.NoKelvin, Latent: !c.NoLatentHeat,
 			Heating: c.Heating || c.Updraft != 0, Updraft: c.Updraft, Accommodation: c.Accommodation,
 		}, nil
 	})}
@@ -62,6 +66,8 @@ func (c Condensation) prepare(p *program, each []Process) error {
 	if integrator == 1 {
 		kernel = forWidth(e, aerosol.CondenseExplicit3, aerosol.CondenseExplicit8, aerosol.CondenseExplicit32)
 	}
+	p.condense, p.implicit = args, integrator == 0
+	args.Vapours = alloc[aerosol.Vapour](p, device.Seats(p.q, kernel, e.boxes(), e.state.Slots)*len(e.state.Species))
 	if c.KeepTransfer {
 		p.transfer = alloc[float64](p, len(e.state.Mass))
 		p.do(func(int) { device.Copy(p.q, p.transfer, e.state.Mass) })
@@ -71,4 +77,16 @@ func (c Condensation) prepare(p *program, each []Process) error {
 		p.do(func(int) { device.Launch(p.q, aerosol.Subtract, change, 1, len(change.After)) })
 	}
 	return nil
+}
+
+// feedCondensation tells condensation what the stages before it do to the gas, once all are known.
+func (p *program) feedCondensation() {
+	if p.condense == nil {
+		return
+	}
+	p.condense.Held = put(p, p.held)
+	if gas := p.engine.state.Gas; p.implicit && slices.ContainsFunc(p.tasks, func(t task) bool { return t.position <= 2*int(StageGas) }) {
+		p.condense.Before, p.position = alloc[aerosol.Gas](p, len(gas)), -1
+		p.do(func(int) { device.Copy(p.q, p.condense.Before, gas) })
+	}
 }

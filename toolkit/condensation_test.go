@@ -219,3 +219,22 @@ func TestDryAscentAndIce(t *testing.T) {
 		}
 	})
 }
+
+// A vapour that condenses within a step settles at its source over its sink, or stays as prescribed.
+func TestSourcesOfVapourDoNotDependOnTheStep(t *testing.T) {
+	state := must.M1(toolkit.FromModes(modes{{Number: 1e10, Diameter: 150e-9, Of: inert}}, toolkit.Slots(2), toolkit.Vapour(toolkit.SulfuricAcid, 0)))
+	sink := 1e10 * formulas.TransferCoefficient(75e-9, 1e-5, formulas.TransitionFactor(formulas.VapourFreePath(1e-5, 0.098079, 298.15)/75e-9, 1))
+	log := must.M1(toolkit.Prescribe(must.M1(tables.New(tables.Col("time_s", []float64{0}), tables.Col("H2SO4_kg_m3", []float64{1e-15 / sink}), tables.Col("notes", []string{"on"})))))
+	inlet := toolkit.Edge{From: toolkit.Outside, Rate: 1e-6, Inflow: map[string]float64{"H2SO4": 1e-9}}
+	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
+		for i, source := range []toolkit.Process{log, toolkit.GasEmission{Species: "H2SO4", Rate: 1e-15}, toolkit.GasTransport{Edges: []toolkit.Edge{inlet}}} {
+			for _, step := range []float64{1, 10, 600} {
+				result := run(t, dev, state, 600, source, toolkit.Condensation{}, toolkit.TimeStep(step))
+				conserved(t, result.Results, 1e-12)
+				budget, what := must.M1(result.Budget()), fmt.Sprintf("source %d, steps of %g s: ", i, step)
+				testkit.Near(t, what+"gas", last(column(budget, "gas_kg_m3")), 1e-15/sink, 1e-3)
+				testkit.Near(t, what+"condensed", last(column(budget, "particle_kg_m3")), 1e-15*(600-float64(min(i, 1))/sink), 1e-3)
+			}
+		}
+	})
+}

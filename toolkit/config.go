@@ -204,6 +204,11 @@ func decodeProcess(object map[string]json.RawMessage) (Process, error) {
 		}
 		return nil, fmt.Errorf("%s: %w; its keys are %q", kind, err, keys)
 	}
+	for _, f := range numbers(types[kind]) {
+		if name := table.Name(f); object[name] != nil && f.Tag.Get("default") != "" && p.Elem().FieldByIndex(f.Index).IsZero() {
+			return nil, fmt.Errorf("%s: %s = 0 would stand for the default, %s; leave it out, or give a value above 0", kind, name, f.Tag.Get("default"))
+		}
+	}
 	if process := p.Elem().Interface().(Process); len(values) > 0 {
 		return perBox{process, values}, nil
 	}

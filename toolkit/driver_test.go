@@ -67,7 +67,6 @@ func TestCyclesLeaveDeviceMemoryAsItWas(t *testing.T) {
 	if _, err := gpuinfo.Cards(); err != nil || testing.Short() {
 		t.Skip("it needs a GPU to itself: ", err)
 	}
-	open(t, "cuda") // Keeps the driver's context, which takes 0.15 s to make.
 	state, all := plume(toolkit.Boxes(8), toolkit.Slots(1000)), settings{toolkit.Brownian{}, toolkit.Dilution{Rate: 1e-3}, toolkit.Record{Every: 10}}
 	used := func(cycles int) int64 {
 		for range cycles {

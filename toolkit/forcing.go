@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/apache/arrow/go/v17/arrow"
 
@@ -19,7 +20,8 @@ type Forcing struct {
 }
 
 // Prescribe returns the forcing in a table with time_s and any of volume_m3, temperature_k,
-// pressure_pa, dilution_per_s, relative_humidity and gas_NAME_kg_m3. With a column box, each box
+// pressure_pa, dilution_per_s, relative_humidity and gas_NAME_kg_m3 (or NAME_kg_m3); columns of notes are passed over.
+// With a column box, each box
 // follows its own rows, if it has any. Values are linear between times, and level beyond them.
 // A change of volume is physical: concentrations change inversely.
 func Prescribe(series arrow.Record) (Forcing, error) {
@@ -29,14 +31,19 @@ func Prescribe(series arrow.Record) (Forcing, error) {
 	}
 	f := Forcing{Series: map[string][]float64{}}
 	for _, field := range series.Schema().Fields() {
-		if field.Type.ID() == arrow.TIMESTAMP { // time_s says the same.
+		name := field.Name
+		if strings.HasSuffix(name, "_kg_m3") && !strings.HasPrefix(name, "gas_") {
+			name = "gas_" + name
+		}
+		known := strings.HasPrefix(name, "gas_") || slices.ContainsFunc(targets(speciesList{Water}), func(t target) bool { return t.column == name })
+		if id := field.Type.ID(); !known && name != "box" && (id == arrow.TIMESTAMP || id == arrow.STRING) { // Clock times and notes.
 			continue
 		}
 		values, err := table.Floats(series, field.Name)
 		if err != nil {
 			return Forcing{}, fmt.Errorf("forcing: %w", err)
 		}
-		f.Series[field.Name] = slices.Clone(values)
+		f.Series[name] = slices.Clone(values)
 	}
 	return f, nil
 }
@@ -119,7 +126,9 @@ func (f Forcing) prepare(p *program, _ []Process) error {
 			}
 		}
 		scatter(values[c*n:(c+1)*n], f.Series[t.column], places)
-		codes[c] = t.code
+		if codes[c] = t.code; t.stage == StageGas {
+			p.hold(t.code%aerosol.SetSaturation, rows)
+		}
 	}
 	if p.claimed["volume_m3"] && p.resampling.MinScale < 1 {
 		err = errors.Join(err, fmt.Errorf("%w: a prescribed volume would undo Resampling's scaling of it; leave min_scale at 1", ErrUnsupportedCapability))
@@ -135,4 +144,14 @@ func (f Forcing) prepare(p *program, _ []Process) error {
 		launch(p, aerosol.Prescribe, args, &args.Step, aerosol.Need{})
 	}
 	return err
+}
+
+// hold notes that a species' gas is prescribed in the boxes that have rows.
+func (p *program) hold(species int, rows []aerosol.Span) {
+	p.held = spread(p.held, len(rows))
+	for b := range p.held {
+		if span := rows[min(b, len(rows)-1)]; span.End > span.First {
+			p.held[b] |= 1 << species
+		}
+	}
 }

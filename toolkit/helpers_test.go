@@ -27,6 +27,13 @@ var (
 	inert = toolkit.Species{Name: "A", Density: 1800, MolarMass: 0.1}
 )
 
+func TestMain(m *testing.M) {
+	if gpu, err := toolkit.Open("cuda"); err == nil { // Keeps the driver's context, which takes 0.15 s to make.
+		defer func() { must.M(gpu.Close()) }()
+	}
+	m.Run()
+}
+
 // onDevices runs one test body on each device there is.
 func onDevices(t *testing.T, test func(*testing.T, *toolkit.Device)) {
 	t.Helper()

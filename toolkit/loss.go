@@ -124,6 +124,9 @@ func (m MeasuredLoss) prepare(p *program, each []Process) error {
 var diameterRule = rule{1e-11, 1, "m", "100 nm is 100e-9"}
 
 func (p *program) deposit(args *aerosol.DepositArgs) error {
+	if p.lasting {
+		args.Memos = alloc[aerosol.Memo](p, len(p.engine.state.Number))
+	}
 	launch(p, forWidth(p.engine, aerosol.Deposit3, aerosol.Deposit8, aerosol.Deposit32), args, &args.Step, aerosol.Need{})
 	return nil
 }

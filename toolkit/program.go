@@ -17,6 +17,7 @@ type program struct {
 	layout     *State
 	seconds    float64 // of its longest step
 	resampling aerosol.Resampling
+	lasting    bool // it will run many times, and most particles outlast a step unchanged
 
 	tasks    []task
 	position int // of the tasks being added
@@ -28,6 +29,9 @@ type program struct {
 	dilution   []float64
 	prescribed []float64 // dilution, on the device
 	transfer   []float64 // on the device
+	condense   *aerosol.CondenseArgs
+	implicit   bool
+	held       []uint32 // see CondenseArgs
 	claimed    map[string]bool
 }
 
@@ -45,8 +49,11 @@ func position(p Process) int {
 }
 
 // compile checks the processes and readies them for steps of up to the given length. It changes no state.
-func (e *engine) compile(processes Processes, seconds float64, resampling Resampling) (*program, error) {
+func (e *engine) compile(processes Processes, seconds float64, resampling Resampling, scheduled bool) (*program, error) {
 	p := &program{arena: arena{q: e.q}, engine: e, layout: e.layout, seconds: seconds, resampling: resampling.kernel(), claimed: map[string]bool{}}
+	p.lasting = scheduled && !slices.ContainsFunc(processes, func(p Process) bool {
+		return p.Stage() == StageCondensation || p.kind() == ParticleTransport{}.kind()
+	})
 	for _, process := range processes {
 		p.position = position(process)
 		each, err := unwrap(process).expand(e.layout)
@@ -63,6 +70,7 @@ func (e *engine) compile(processes Processes, seconds float64, resampling Resamp
 	}
 	p.coagulate()
 	p.dilute()
+	p.feedCondensation()
 	return p, p.finish()
 }
 

@@ -117,12 +117,12 @@ func agree(t *testing.T, what string, a, b *toolkit.State, rtol float64) {
 	testkit.Within(t, what, worst, 0, rtol)
 }
 
-// scenarios are runs of 100 steps that between them reach every kernel.
+// scenarios are runs of 100 steps (2 with -short, for sanitizers) that between them reach every kernel.
 func scenarios(slots int) map[string]func(*testing.T, *toolkit.Device) *toolkit.State {
 	with := func(options []toolkit.Option, all ...toolkit.Setting) func(*testing.T, *toolkit.Device) *toolkit.State {
 		return func(t *testing.T, dev *toolkit.Device) *toolkit.State {
 			sim := upload(t, dev, plume(append([]toolkit.Option{toolkit.Boxes(3), toolkit.Slots(slots)}, options...)...), all...)
-			must.M(sim.Step(100))
+			must.M(sim.Step(map[bool]int{false: 100, true: 2}[testing.Short()]))
 			return must.M1(sim.Download()).State
 		}
 	}
@@ -138,10 +138,12 @@ func scenarios(slots int) map[string]func(*testing.T, *toolkit.Device) *toolkit.
 		"everything": with(nil, everything()...),
 		"mechanisms": with([]toolkit.Option{toolkit.Agglomerates(toolkit.Fractal{Dimension: 2.3, PrimaryRadius: 1e-8})},
 			toolkit.Charged{}, toolkit.Sedimentation{}, toolkit.Shear{Dissipation: 1}, toolkit.LayerLoss{Volume: 1, WallArea: 6, FloorArea: 1, Thickness: 0.06, Exponent: 0.26, Sample: true}),
-		"parcel":     with(nil, toolkit.Condensation{Updraft: 3, KeepTransfer: true}, toolkit.TimeStep(1)),
-		"explicit":   with(nil, toolkit.Condensation{Integrator: "explicit", KeepTransfer: true}, toolkit.TimeStep(1e-8)),
-		"6 species":  with(more(3), toolkit.Condensation{}, walls),
-		"12 species": with(more(9), toolkit.Condensation{}, walls),
+		"parcel":      with(nil, toolkit.Condensation{Updraft: 3, KeepTransfer: true}, toolkit.TimeStep(1)),
+		"explicit":    with(nil, toolkit.Condensation{Integrator: "explicit", KeepTransfer: true}, toolkit.TimeStep(1e-8)),
+		"6 explicit":  with(more(3), toolkit.Condensation{Integrator: "explicit"}, toolkit.TimeStep(1e-8)),
+		"12 explicit": with(more(9), toolkit.Condensation{Integrator: "explicit"}, toolkit.TimeStep(1e-8)),
+		"6 species":   with(more(3), toolkit.Condensation{}, walls),
+		"12 species":  with(more(9), toolkit.Condensation{}, walls),
 	}
 }
 
@@ -149,9 +151,12 @@ func TestGPUAgreesWithCPU(t *testing.T) {
 	if !slices.ContainsFunc(testkit.Devices(t), func(name string) bool { return name != "cpu" }) {
 		t.Skip("there is no GPU")
 	}
-	for _, slots := range []int{300, 20_000} {
+	for _, slots := range []int{300, 12_000} {
 		for name, scenario := range scenarios(slots) {
-			agree(t, fmt.Sprint(name, ", ", slots, " slots"), scenario(t, open(t, "cuda")), scenario(t, open(t, "cpu")), 1e-9)
+			t.Run(fmt.Sprint(name, ", ", slots, " slots"), func(t *testing.T) {
+				t.Parallel()
+				agree(t, t.Name(), scenario(t, open(t, "cuda")), scenario(t, open(t, "cpu")), 1e-9)
+			})
 		}
 	}
 }

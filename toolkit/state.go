@@ -122,15 +122,16 @@ type gasRow struct {
 	MolarMass     float64 `json:"molar_mass_kg_mol,omitempty" unit:"kg mol-1"`
 	Concentration float64 `json:"concentration_kg_m3" unit:"kg m-3" want:"0 1e3"`
 	Partitioning  bool    `json:"partitioning"`
+	Saturated     float64 `json:"vapour_pressure_pa,omitempty" unit:"Pa"`
 }
 
 // Gas returns a row for each box and species: box, species, molar_mass_kg_mol,
-// concentration_kg_m3, and partitioning, which says whether it may condense and evaporate there.
+// concentration_kg_m3, partitioning (whether it may condense and evaporate there) and the derived vapour_pressure_pa.
 func (s *State) Gas() arrow.Record {
-	rows := make([]gasRow, len(s.gas))
+	rows, species := make([]gasRow, len(s.gas)), s.species.kernel()
 	for k, g := range s.gas {
-		species := s.species[k%len(s.species)]
-		rows[k] = gasRow{int64(s.boxes[k/len(s.species)].ID), species.Name, species.MolarMass, g.Concentration, g.Partitions}
+		i, box := k%len(s.species), &s.boxes[k/len(s.species)]
+		rows[k] = gasRow{int64(box.ID), s.species[i].Name, species[i].MolarMass, g.Concentration, g.Partitions, species[i].Pressure(box.Temperature)}
 	}
 	return table.FromRows(rows)
 }

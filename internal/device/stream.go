@@ -34,12 +34,12 @@ func (g *gpu) newStream() (*stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Teams of several blocks meet here: two words for each block, and 128 bytes for each team.
+	// Teams of several blocks meet here: eight words for each block, and 128 bytes for each team.
 	blocks := g.Multiprocessors * g.BlocksPerMultiprocessor
-	if s.header.boards, err = s.alloc(blocks * (16 + 128/2)); err != nil {
+	if s.header.boards, err = s.alloc(blocks * (64 + 128/2)); err != nil {
 		return nil, cmp.Or(err, s.close(nil, nil))
 	}
-	s.header.arrivals = unsafe.Add(s.header.boards, blocks*16)
+	s.header.arrivals = unsafe.Add(s.header.boards, blocks*64)
 	return s, nil
 }
 

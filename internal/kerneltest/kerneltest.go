@@ -36,7 +36,9 @@ type Totals struct {
 	Sum, Max     float64
 	Count, Added int
 	MaxInt32     int32
-	Rounds       int // Halvings that bring Max below 1.
+	Four         [4]float64 // Count times 0 to 3, by Sum4.
+	Eight        [8]int32   // MaxInt32 plus 0 to 7, by Max8.
+	Rounds       int        // Halvings that bring Max below 1.
 }
 
 // ReduceArgs are the arguments of [Reduce].
@@ -60,6 +62,10 @@ func Reduce(t *team.Team, a *ReduceArgs) {
 		t.Add(&out.Added, i)
 	}
 	all := Totals{Sum: t.Sum(own.Sum), Max: t.Max(own.Max), Count: t.Count(own.Count), MaxInt32: t.MaxInt32(own.MaxInt32)}
+	for k := range len(own.Eight) {
+		own.Four[k%4], own.Eight[k] = float64(k%4*own.Count), own.MaxInt32+int32(k)
+	}
+	all.Four, all.Eight = t.Sum4(own.Four), t.Max8(own.Eight)
 	for ; t.Max(own.Max) >= 1; own.Max /= 2 {
 		all.Rounds++
 	}

@@ -110,6 +110,9 @@ func TestReductions(t *testing.T) {
 				for _, x := range x[job*s.items:][:s.items] {
 					want.Sum, want.Max = want.Sum+x, max(want.Max, x)
 				}
+				for k := range want.Eight {
+					want.Four[k%4], want.Eight[k] = float64(k%4*want.Count), want.MaxInt32+int32(k)
+				}
 				_, exponent := math.Frexp(want.Max)
 				testkit.Near(t, "sum", got.Sum, want.Sum, 1e-12)
 				added := min(s.items, 100)

@@ -72,11 +72,13 @@ type Job struct {
 }
 
 var (
-	minute    = toolkit.TimeStep(60)
-	second    = toolkit.TimeStep(1)
-	explicit  = toolkit.Condensation{Integrator: "explicit"}
-	walls     = toolkit.WallLoss{Length: 0.739, Width: 0.739, Height: 1.663, EddyCoefficient: 0.5}
-	flush     = toolkit.Dilution{Rate: 2e-5}
+	minute   = toolkit.TimeStep(60)
+	second   = toolkit.TimeStep(1)
+	explicit = toolkit.Condensation{Integrator: "explicit"}
+	walls    = toolkit.WallLoss{Length: 0.739, Width: 0.739, Height: 1.663, EddyCoefficient: 0.5}
+	flush    = toolkit.Dilution{Rate: 2e-5}
+	// warming makes every step work out its loss rates afresh.
+	warming   = toolkit.Forcing{Series: map[string][]float64{"time_s": {0, 1e6}, "temperature_k": {290, 300}}}
 	nucleate  = toolkit.Nucleation{Precursor: "s0", Activation: 1e-7, Molecules: map[string]float64{"s0": 1000}}
 	brownian  = []toolkit.Setting{toolkit.Brownian{}, minute}
 	wholeStep = []toolkit.Setting{explicit, toolkit.Brownian{}, flush, walls, nucleate, second}
@@ -92,11 +94,12 @@ func Aerosols(gpu bool) (all []Aerosol) {
 	if gpu {
 		n = 1 << 24
 	}
-	for _, boxes := range []int{n / 1024, 1} {
-		one, three := Shape{boxes, n / boxes, 1, "urban"}, Shape{boxes, n / boxes, 3, "urban"}
+	for _, s := range [][2]int{{n / 1024, 1024}, {1, n}, {1, 1024}} {
+		one, three := Shape{s[0], s[1], 1, "urban"}, Shape{s[0], s[1], 3, "urban"}
 		all = append(all,
 			step("brownian", one, brownian...), step("additive", one, toolkit.AdditiveKernel{Coefficient: 1500}, second),
 			step("dilution", one, flush), step("wall-loss", one, walls),
+			step("wall-loss-warming", one, walls, warming), step("chamber", one, toolkit.Brownian{}, walls, flush, minute),
 			step("explicit-condensation", three, explicit, second), step("condensation", three, toolkit.Condensation{}, second),
 			step("nucleation", three, nucleate, second), step("five-processes", three, wholeStep...),
 			step("totals", three, toolkit.Record{Every: 10}))
@@ -122,10 +125,10 @@ func variants(n int) (all []Aerosol) {
 		ring = append(ring, toolkit.Edge{From: b, To: (b + 1) % int64(base.Boxes), Rate: 1e-3})
 	}
 	all = append(all,
-		step("wall-loss-charged-sphere", base, toolkit.WallLoss{Radius: 1, EddyCoefficient: 0.1, Field: 1000}),
+		step("wall-loss-charged-sphere", base, toolkit.WallLoss{Radius: 1, EddyCoefficient: 0.1, Field: 1000}, warming),
 		step("wall-loss-sampled", base, toolkit.WallLoss{Radius: 1, EddyCoefficient: 0.1, Sample: true}),
-		step("layer-loss", base, toolkit.LayerLoss{Volume: 0.2, WallArea: 2, FloorArea: 0.25, Thickness: 0.06, Exponent: 0.26}),
-		step("measured-loss", base, toolkit.MeasuredLoss{Diameters: toolkit.LogBins(1e-8, 1e-6, 19), Rates: slices.Repeat([]float64{1e-5}, 20)}),
+		step("layer-loss", base, toolkit.LayerLoss{Volume: 0.2, WallArea: 2, FloorArea: 0.25, Thickness: 0.06, Exponent: 0.26}, warming),
+		step("measured-loss", base, toolkit.MeasuredLoss{Diameters: toolkit.LogBins(1e-8, 1e-6, 19), Rates: slices.Repeat([]float64{1e-5}, 20)}, warming),
 		step("emission", base, toolkit.Emission{Species: "s0", Rate: 1e5, Diameter: 5e-8, GSD: 1.5}),
 		step("gas-transport", base, toolkit.GasTransport{Edges: ring}), step("particle-transport", base, toolkit.ParticleTransport{Edges: ring}),
 		step("distribution", base, toolkit.Record{Every: 10, Bins: toolkit.LogBins(1e-9, 1e-5, 40)}),
@@ -146,7 +149,7 @@ func variants(n int) (all []Aerosol) {
 // shapes are the whole step, from a few slots to six times n.
 func shapes(n int) (all []Aerosol) {
 	for _, s := range [][2]int{
-		{1, 16}, {1, 1024}, {1, 100_000}, {1, n / 16}, {n / 16384, 1024}, {n / 168, 16}, {n / 168, 50}, {n / 1000, 300},
+		{1, 16}, {1, 100_000}, {1, n / 16}, {n / 16384, 1024}, {n / 168, 16}, {n / 168, 50}, {n / 1000, 300},
 		{n / 10000, 5000}, {n / 40000, 12345}, {37, n / 150}, {3, n / 10}, {1, 6*n/10 - 1}, {1, 6*n - 1},
 	} {
 		all = append(all, step("five-processes", Shape{s[0], s[1], 3, "urban"}, wholeStep...))
@@ -175,7 +178,9 @@ func transfers(n int, gpu bool) []Aerosol {
 			}
 			return nil
 		}},
-		{Name: "parquet", Shape: small, Do: func(j *Job) error { return arrowio.Write(filepath.Join(j.Folder, "bench.parquet"), j.State.Particles()) }},
+		{Name: "parquet", Shape: small, Do: func(j *Job) error {
+			return arrowio.Write(filepath.Join(j.Folder, "bench.parquet"), j.State.Particles())
+		}},
 		{Name: "plot", Shape: small, Do: func(j *Job) error {
 			return plots.SizeDistribution(j.State.Particles()).Save(filepath.Join(j.Folder, "bench.svg"))
 		}},

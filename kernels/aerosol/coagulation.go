@@ -27,12 +27,12 @@ type CoagulateArgs struct {
 
 // Coagulate collides weighted slots, all or nothing, in disjoint pairs (Shima et al. 2009).
 //
-//motes:kernel
+//motes:kernel threads=128 per=8 blocks=5
 func Coagulate(t *team.Team, a *CoagulateArgs) { coagulate(t, a, false) }
 
 // CoagulateSpheres is Coagulate for neutral Brownian motion of spheres alone, which needs fewer registers.
 //
-//motes:kernel
+//motes:kernel blocks=4
 func CoagulateSpheres(t *team.Team, a *CoagulateArgs) { coagulate(t, a, true) }
 
 // maxSubsteps stops a step that would never end.
@@ -42,6 +42,7 @@ func coagulate(t *team.Team, a *CoagulateArgs, spheres bool) {
 	b := a.box(t.Job())
 	c := collider{Mechanisms: a.Mechanisms[own(t, len(a.Mechanisms))], air: b.air, shape: b.meta.Shape, spheres: spheres}
 	c.ballistic = c.Brownian * 1.07 * math.Pi * formulas.ThermalSpeed(1, b.air.Temperature)
+	c.physical = c.Brownian != 0 || c.Sedimentation != 0 || c.Dissipation != 0
 	events := 0
 	for left, part := b.seconds, 0; left > 0; part++ {
 		stream := a.stream(&b, CoagulationStream, part)
@@ -69,6 +70,7 @@ type collider struct {
 	air       formulas.Air
 	shape     formulas.Shape
 	spheres   bool
+	physical  bool    // some mechanism needs the particles' properties
 	ballistic float64 // the Brownian kernel is below this times r² sqrt(1/m₁ + 1/m₂), with r from roughRadius
 }
 
@@ -85,13 +87,17 @@ func (c *collider) body(b *box, i int) body {
 
 // kernel returns the coagulation coefficient [m³/s].
 func (c *collider) kernel(x, y body) float64 {
+	k := c.Constant + c.Additive*(x.volume+y.volume)
+	if c.physical {
+		k += c.physicalKernel(x, y)
+	}
+	return k
+}
+
+func (c *collider) physicalKernel(x, y body) (k float64) {
 	if c.spheres {
 		return c.Brownian * formulas.BrownianKernel(
 			formulas.NewSphere(x.mass, x.volume, 0, c.air), formulas.NewSphere(y.mass, y.volume, 0, c.air), c.air)
-	}
-	k := c.Constant + c.Additive*(x.volume+y.volume)
-	if c.Brownian == 0 && c.Sedimentation == 0 && c.Dissipation == 0 {
-		return k
 	}
 	p, q := c.shape.Particle(x.mass, x.volume, x.charge, c.air), c.shape.Particle(y.mass, y.volume, y.charge, c.air)
 	if c.Coulomb {
@@ -130,6 +136,7 @@ func roughRadius(volume float64) float64 {
 func (c *collider) collide(t *team.Team, b *box, slots int, h float64, stream random.Stream) (events int) {
 	p := newPairing(slots, stream)
 	up, down := cursor{run: math.MaxUint32}, cursor{run: math.MaxUint32}
+	number := b.Number
 	h *= float64(p.places)
 	for k := range t.Each(p.pairs()) {
 		first, second := p.pair(k)
@@ -137,7 +144,7 @@ func (c *collider) collide(t *team.Team, b *box, slots int, h float64, stream ra
 		if max(i, j) >= slots {
 			continue
 		}
-		ni, nj := b.Number[i], b.Number[j]
+		ni, nj := number[i], number[j]
 		x, y := c.body(b, i), c.body(b, j)
 		if ni == 0 || nj == 0 {
 			continue

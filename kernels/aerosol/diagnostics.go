@@ -36,17 +36,17 @@ type MeasureArgs struct {
 
 // Measure3 takes each box's totals and budgets.
 //
-//motes:kernel
+//motes:kernel threads=128 per=8 blocks=5
 func Measure3(t *team.Team, a *MeasureArgs) { measure[[3]float64](t, a) }
 
 // Measure8 is Measure3 for up to 8 species.
 //
-//motes:kernel
+//motes:kernel threads=128 per=8 blocks=5
 func Measure8(t *team.Team, a *MeasureArgs) { measure[[8]float64](t, a) }
 
 // Measure32 is Measure3 for up to 32 species.
 //
-//motes:kernel
+//motes:kernel threads=128 per=8 blocks=5
 func Measure32(t *team.Team, a *MeasureArgs) { measure[[MaxSpecies]float64](t, a) }
 
 func measure[V Vector](t *team.Team, a *MeasureArgs) {
@@ -56,7 +56,9 @@ func measure[V Vector](t *team.Team, a *MeasureArgs) {
 	var x Totals
 	var condensed V
 	for i := range t.Each(len(b.Number)) {
-		n, m, charge := b.Number[i], load[V](&b.Particles, i, species), b.Charge[i]
+		var m V
+		load(&b.Particles, i, species, &m)
+		n, charge := b.Number[i], b.Charge[i]
 		if n == 0 {
 			continue
 		}
@@ -75,10 +77,11 @@ func measure[V Vector](t *team.Team, a *MeasureArgs) {
 		}
 	}
 	sumEach(t, &condensed, species)
+	p, q := t.Sum4([4]float64{x.Number, x.Log, x.LogSquare, x.Surface}), t.Sum4([4]float64{x.Volume, x.PM1, x.PM25, x.Entropy})
+	r := t.Sum4([4]float64{x.Charge, float64(x.Active)})
 	x = Totals{
-		Number: t.Sum(x.Number), Log: t.Sum(x.Log), LogSquare: t.Sum(x.LogSquare),
-		Surface: t.Sum(x.Surface), Volume: t.Sum(x.Volume), Mass: total(&condensed),
-		PM1: t.Sum(x.PM1), PM25: t.Sum(x.PM25), Entropy: t.Sum(x.Entropy), Charge: t.Sum(x.Charge), Active: t.Count(x.Active),
+		Number: p[0], Log: p[1], LogSquare: p[2], Surface: p[3], Volume: q[0], Mass: total(&condensed),
+		PM1: q[1], PM25: q[2], Entropy: q[3], Charge: r[0], Active: int(r[1]),
 	}
 	if !t.Leader() {
 		return

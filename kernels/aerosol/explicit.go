@@ -8,29 +8,31 @@ import (
 
 // CondenseExplicit3 takes four forward-Euler substeps, and faults a box where they are unstable.
 //
-//motes:kernel
+//motes:kernel blocks=2
 func CondenseExplicit3(t *team.Team, a *CondenseArgs) { condenseExplicit[[3]float64](t, a) }
 
 // CondenseExplicit8 is CondenseExplicit3 for up to 8 species.
 //
-//motes:kernel
+//motes:kernel blocks=2
 func CondenseExplicit8(t *team.Team, a *CondenseArgs) { condenseExplicit[[8]float64](t, a) }
 
 // CondenseExplicit32 is CondenseExplicit3 for up to 32 species.
 //
-//motes:kernel
+//motes:kernel blocks=2
 func CondenseExplicit32(t *team.Team, a *CondenseArgs) { condenseExplicit[[MaxSpecies]float64](t, a) }
 
 func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
 	b := a.box(t.Job())
-	c := newVapours[V](&b, a.Options[own(t, len(a.Options))])
+	c := newVapours[V](t, a, &b)
 	from, to := b.Particles, Particles{Mass: a.floats(t), Stride: a.Slots}
 	h, species, emptied := b.seconds/4, len(b.species), false
 	for part := 0; part < 4 && c.airInRange(); part++ {
 		var uptake, sink V
 		fastest := 0.0 // 1/s, of the relaxation towards equilibrium
 		for i := range t.Each(len(b.Number)) {
-			n, m := b.Number[i], load[V](&from, i, species)
+			var m V
+			load(&from, i, species, &m)
+			n := b.Number[i]
 			if n == 0 {
 				continue
 			}
@@ -40,7 +42,7 @@ func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
 				if !c.moves(s) || d.volume == 0 {
 					continue
 				}
-				e := c.exchange(&d, s, m[s], c.saturated[s])
+				e := c.species[s].exchange(&d, m[s], c.species[s].Saturated)
 				if part == 0 {
 					sink[s] += n * e.conductance
 					fastest = greater(fastest, e.relaxation(m[s], c.gas[s], h))

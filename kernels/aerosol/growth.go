@@ -8,6 +8,9 @@ const (
 	solveTolerance  = 2e-4
 	traceShare      = 1e-3
 
+	// unconverged stands for the error of a step whose equations were not solved.
+	unconverged = 100.0
+
 	// molecule is a mass [kg] below which a particle has evaporated.
 	molecule = 1e-26
 )
@@ -28,14 +31,14 @@ type stage[V Vector] struct {
 	swept   V // m³, conductance times time
 }
 
-// grow integrates one particle's masses through a substep, in steps of its own choosing, with the
+// grow integrates one particle's masses from start to m through a substep, in steps of its own choosing, with the
 // two-stage, L-stable method of Alexander (1977). It reports whether it reached the end.
-func (c *vapours[V]) grow(m *V, seconds float64, gas *ramp[V], r *response[V]) bool {
+func (c *vapours[V]) grow(m, start *V, seconds float64, gas *ramp[V], r *response[V]) bool {
 	const (
 		g     = 1 - 1/math.Sqrt2
 		reach = (1 - g) / g
 	)
-	start := *m
+	assign(m, start)
 	least := traceShare * total(m)
 	for done, h, tries := 0.0, 1.0, 0; done < 1; tries++ {
 		if tries == 10_000 {
@@ -43,8 +46,10 @@ func (c *vapours[V]) grow(m *V, seconds float64, gas *ramp[V], r *response[V]) b
 		}
 		h = min(h, 1-done)
 		floor := traceShare * max(total(m), least)
-		base, y, gain := *m, *m, r.gain
-		var first V
+		var base, y, gain, first V
+		assign(&base, m)
+		assign(&y, m)
+		assign(&gain, &r.gain)
 		var st stage[V]
 		solved := true
 		for part := 0; part < 2 && solved; part++ {
@@ -59,7 +64,7 @@ func (c *vapours[V]) grow(m *V, seconds float64, gas *ramp[V], r *response[V]) b
 				}
 			}
 		}
-		excess := 100.0
+		excess := unconverged
 		if solved {
 			excess = 0
 			for s := range len(y) {
@@ -79,9 +84,10 @@ func (c *vapours[V]) grow(m *V, seconds float64, gas *ramp[V], r *response[V]) b
 			for s := range len(y) { // The trapezoid rule, corrected by the stages' curvature.
 				bend := (y[s] - (*m)[s] - first[s]*(1/g)) * st.damping[s] * (1 / (12 * g * (1 - g)))
 				r.swept[s] += st.swept[s] * (1 / g)
-				r.mean[s] += h * (((*m)[s]+y[s])/2 - start[s] - bend)
+				r.mean[s] += h * (((*m)[s]+y[s])/2 - (*start)[s] - bend)
 			}
-			*m, r.gain = y, gain
+			assign(m, &y)
+			assign(&r.gain, &gain)
 			done += h
 		}
 		h *= resize(excess)
@@ -119,7 +125,7 @@ func (c *vapours[V]) relax(m, base *V, h, at, floor float64, gas *ramp[V], st *s
 				continue
 			}
 			guess := (*m)[s]
-			e := c.exchange(&d, s, guess, gas.saturated[s]+at*gas.saturatedChange[s])
+			e := c.species[s].exchange(&d, guess, gas.saturated[s]+at*gas.saturatedChange[s])
 			swept := h * e.conductance
 			supply, loss := (*base)[s]+swept*(gas.gas[s]+at*gas.gasChange[s]), swept*e.pure
 			x, damping := max(0, supply-loss), 1.0
@@ -127,7 +133,7 @@ func (c *vapours[V]) relax(m, base *V, h, at, floor float64, gas *ramp[V], st *s
 				x, damping = dissolved(supply, loss, e.rest)
 			}
 			// Growth lowers the Kelvin factor, which feeds growth. Newton's step allows for it.
-			if feedback := damping * loss * e.activity * c.curvature(&d, s) * c.species[s].Volume; x > 0 && feedback > 1e-3*d.volume {
+			if feedback := damping * loss * e.activity * c.species[s].Kelvin * d.curvature * c.species[s].Volume; x > 0 && feedback > 1e-3*d.volume {
 				boost := 1 / (1 - min(0.9, feedback/(3*d.volume)))
 				x, damping = max(x/2, guess+(x-guess)*boost), damping*boost
 			}

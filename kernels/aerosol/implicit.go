@@ -19,44 +19,57 @@ const (
 // ramp, along which every particle integrates itself (see grow), and Newton's method finds the
 // ramp that agrees with what the particles then take up. The substep is as long as a ramp fits.
 //
-//motes:kernel
+//motes:kernel threads=128 per=8 blocks=3
 func Condense3(t *team.Team, a *CondenseArgs) { condense[[3]float64](t, a) }
 
 // Condense8 is Condense3 for up to 8 species.
 //
-//motes:kernel
+//motes:kernel threads=128 per=8 blocks=3
 func Condense8(t *team.Team, a *CondenseArgs) { condense[[8]float64](t, a) }
 
 // Condense32 is Condense3 for up to 32 species.
 //
-//motes:kernel
+//motes:kernel threads=128 per=8 blocks=3
 func Condense32(t *team.Team, a *CondenseArgs) { condense[[MaxSpecies]float64](t, a) }
 
 func condense[V Vector](t *team.Team, a *CondenseArgs) {
 	b := a.box(t.Job())
-	c := newVapours[V](&b, a.Options[own(t, len(a.Options))])
+	c := newVapours[V](t, a, &b)
 	trial := Particles{Mass: a.floats(t), Stride: a.Slots}
 	emptied := false
-	var trend V // kg/(m³ s), of the uptake in the last substep
+	var trend V // kg/(m³ s), of the uptake in the last substep. A good guess saves a sweep.
+	for s := range len(trend) {
+		if !c.moves(s) {
+			continue
+		}
+		trend[s] = b.gas[s].Transfer / (b.volume * b.seconds)
+		if len(a.Before) > 0 && !c.holds(s) {
+			start := min(c.gas[s], a.Before[t.Job()*len(b.gas)+s].Concentration)
+			c.source[s], c.gas[s] = (c.gas[s]-start)/b.seconds, start
+		}
+	}
 	for left, h, tries := b.seconds, b.seconds, 0; left > 0 && c.airInRange(); tries++ {
-		if tries == maxSubsteps || h < 1e-15 {
+		if tries == maxSubsteps || h < 1e-30 {
 			a.fail(t, &b, CondensationStalled, h)
 			break
 		}
-		h = min(h, left)
+		if h > left*(1-1e-9) { // Leave no sliver of rounding.
+			h = left
+		}
 		if c.Updraft != 0 {
 			h = min(h, 4/math.Abs(c.Updraft)) // 0.04 K, over which the coefficients are held.
 		}
 		var uptake V
 		for s := range len(uptake) {
-			uptake[s] = min(c.gas[s], trend[s]*h)
+			uptake[s] = min(c.supply(s, h), trend[s]*h)
 		}
 		excess := c.attempt(t, &b, &trial, h, &uptake)
 		if excess <= 1 {
 			c.settle(t, &b, &b.Particles, &trial, &uptake, h)
 			for i := range t.Each(len(b.Number)) {
 				if b.Number[i] != 0 {
-					m := load[V](&trial, i, len(b.species))
+					var m V
+					load(&trial, i, len(b.species), &m)
 					store(&b.Particles, i, len(b.species), &m)
 					emptied = emptied || total(&m) == 0
 				}
@@ -66,10 +79,10 @@ func condense[V Vector](t *team.Team, a *CondenseArgs) {
 			}
 			left -= h
 		}
-		h *= resize(excess)
-		if left < 1e-12*b.seconds { // Only rounding is left.
-			break
+		for s := range len(trend) {
+			trend[s] *= float64(flag(excess < unconverged))
 		}
+		h *= resize(excess)
 	}
 	c.finish(t, a, &b, emptied)
 }
@@ -88,8 +101,8 @@ type sweep[V Vector] struct {
 func (c *vapours[V]) attempt(t *team.Team, b *box, trial *Particles, h float64, uptake *V) float64 {
 	var late V // How far the ramp's mean lies from its middle towards its end, 0 to ½.
 	for range 10 {
-		gas := c.ramp(uptake, &late, h)
-		sums, ok := c.sweep(t, b, trial, h, &gas)
+		path := c.ramp(uptake, &late, h)
+		sums, ok := c.sweep(t, b, trial, h, &path)
 		if !ok {
 			break
 		}
@@ -101,20 +114,21 @@ func (c *vapours[V]) attempt(t *team.Team, b *box, trial *Particles, h float64, 
 			}
 			share, lever := c.coupling(s)
 			drive := sums.traffic[s] / max(z+buffer, 1e-30)
-			slope := gas.gasChange[s] - share*gas.saturatedChange[s]
+			slope := path.gasChange[s] - share*path.saturatedChange[s]
 			change := slope / max(1-2*late[s], 1e-12) // of the drive, over the substep
 
 			residual, fitted := (*uptake)[s]-sums.uptake[s], lateness(z*lever/(1+buffer*lever))
 			shift := (fitted - late[s]) * change
 			step := (residual - z*shift) / (1 + lever*(z*(0.5+fitted)+buffer))
-			floor := newtonFloor * c.gas[s]
+			gas := c.gas[s] + c.source[s]*h
+			floor := newtonFloor * gas
 			converged = converged && math.Abs(lever*(0.5+fitted)*step+shift) <= newtonTolerance*drive+floor &&
 				lever*math.Abs(residual-step) <= newtonTolerance*(drive+sums.traffic[s])+floor
-			(*uptake)[s], late[s] = min(c.gas[s], (*uptake)[s]-step), fitted
+			(*uptake)[s], late[s] = min(c.supply(s, h), (*uptake)[s]-step), fitted
 
 			// Slow particles that responded linearly would bend by z slope/12. The rest is error.
 			if miss := lever * math.Abs(sums.bend[s]-z*slope/12) / (1 + (z+buffer)*lever); miss != 0 {
-				excess = max(excess, miss/(rampTolerance*drive+rampFloor*c.gas[s]))
+				excess = max(excess, miss/(rampTolerance*drive+rampFloor*gas))
 			}
 		}
 		if converged {
@@ -122,7 +136,7 @@ func (c *vapours[V]) attempt(t *team.Team, b *box, trial *Particles, h float64, 
 			return excess
 		}
 	}
-	return 100
+	return unconverged
 }
 
 // lateness returns 1/(1 - exp(-z)) - 1/z - ½. A ramp whose mean lies that late
@@ -137,16 +151,17 @@ func lateness(z float64) float64 {
 // coupling returns how much of a change in saturation reaches the drive, and how many times
 // over an uptake lowers the drive, counting the warming that it causes.
 func (c *vapours[V]) coupling(s int) (share, lever float64) {
-	if !c.thermal() || c.saturated[s] == 0 {
-		return 0, 1
-	}
-	share = min(1, c.gas[s]/c.saturated[s])
 	sp := &c.species[s]
+	lever = float64(flag(!c.holds(s)))
+	if !c.thermal() || sp.Saturated == 0 {
+		return 0, lever
+	}
+	share = min(1, c.gas[s]/sp.Saturated)
 	if !c.Heating || sp.VapourPressure != 0 {
-		return share, 1
+		return share, lever
 	}
 	x := sp.LatentHeat / c.air.Temperature
-	return share, 1 + share*c.saturated[s]*x*x*sp.MolarMass/(formulas.GasConstant*formulas.AirHeatCapacity*c.air.Density())
+	return share, lever + share*sp.Saturated*x*x*sp.MolarMass/(formulas.GasConstant*formulas.AirHeatCapacity*c.air.Density())
 }
 
 // ramp returns the path to the state that an uptake implies. Concentrations
@@ -157,12 +172,16 @@ func (c *vapours[V]) ramp(uptake, late *V, h float64) (r ramp[V]) {
 		temperature, _, expansion = c.after(uptake, h)
 	}
 	for s := range len(r.gas) {
-		rise, early := 0.0, 2*(*late)[s]
-		if c.thermal() && c.moves(s) {
-			rise = c.species[s].Saturation(temperature)*expansion - c.saturated[s]
+		if !c.moves(s) {
+			continue
 		}
-		r.gas[s], r.gasChange[s] = c.gas[s]-early*(*uptake)[s], -(1-early)*(*uptake)[s]
-		r.saturated[s], r.saturatedChange[s] = c.saturated[s]+early*rise, (1-early)*rise
+		saturated, rise, early := c.species[s].Saturated, 0.0, 2*(*late)[s]
+		if c.thermal() {
+			rise = c.species[s].Saturation(temperature)*expansion - saturated
+		}
+		gain := (c.source[s]*h - (*uptake)[s]) * float64(flag(!c.holds(s)))
+		r.gas[s], r.gasChange[s] = c.gas[s]+early*gain, (1-early)*gain
+		r.saturated[s], r.saturatedChange[s] = saturated+early*rise, (1-early)*rise
 	}
 	return r
 }
@@ -170,13 +189,14 @@ func (c *vapours[V]) ramp(uptake, late *V, h float64) (r ramp[V]) {
 func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64, gas *ramp[V]) (sums sweep[V], ok bool) {
 	ok = true
 	for i := range t.Each(len(b.Number)) {
-		n, start := b.Number[i], load[V](&b.Particles, i, len(b.species))
+		var start, m V
+		load(&b.Particles, i, len(b.species), &start)
+		n := b.Number[i]
 		if n == 0 || !ok {
 			continue
 		}
-		m := start
 		var r response[V]
-		ok = c.grow(&m, h, gas, &r)
+		ok = c.grow(&m, &start, h, gas, &r)
 		store(trial, i, len(b.species), &m)
 		for s := range len(m) {
 			change := m[s] - start[s]
@@ -192,11 +212,10 @@ func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64, ga
 	}
 	for s := range len(sums.uptake) {
 		if c.moves(s) {
-			sums.uptake[s], sums.traffic[s] = t.Sum(sums.uptake[s]), t.Sum(sums.traffic[s])
-			sums.sink[s], sums.buffer[s], sums.bend[s] = t.Sum(sums.sink[s]), t.Sum(sums.buffer[s]), t.Sum(sums.bend[s])
-		} else {
-			sums.uptake[s] = 0
+			four := t.Sum4([4]float64{sums.traffic[s], sums.sink[s], sums.buffer[s], sums.bend[s]})
+			sums.traffic[s], sums.sink[s], sums.buffer[s], sums.bend[s] = four[0], four[1], four[2], four[3]
 		}
 	}
+	sumEach(t, &sums.uptake, len(b.species))
 	return sums, t.MaxInt32(flag(!ok)) == 0
 }

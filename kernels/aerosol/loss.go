@@ -62,30 +62,49 @@ type DepositArgs struct {
 	Step
 	Walls              []Wall
 	LogDiameters, Rate []float64 // the measured curve
+	Memos              []Memo    // by slot; empty where particles change in every step
+}
+
+// Memo remembers the share of a slot that survives a step. It holds until the particle collides
+// or the air or step changes, so it saves most of the work, and never alters the result.
+type Memo struct {
+	Key      uint64 // a hash of all that the share depends on
+	Survival float64
+}
+
+func hash(key uint64, x float64) uint64 {
+	key = (key ^ math.Float64bits(x)) * 0x9E3779B97F4A7C15
+	return key ^ key>>32
 }
 
 // Deposit3 loses particles to the walls.
 //
-//motes:kernel
+//motes:kernel blocks=3
 func Deposit3(t *team.Team, a *DepositArgs) { deposit[[3]float64](t, a) }
 
 // Deposit8 is Deposit3 for up to 8 species.
 //
-//motes:kernel
+//motes:kernel blocks=3
 func Deposit8(t *team.Team, a *DepositArgs) { deposit[[8]float64](t, a) }
 
 // Deposit32 is Deposit3 for up to 32 species.
 //
-//motes:kernel
+//motes:kernel blocks=3
 func Deposit32(t *team.Team, a *DepositArgs) { deposit[[MaxSpecies]float64](t, a) }
 
 func deposit[V Vector](t *team.Team, a *DepositArgs) {
 	b := a.box(t.Job())
 	wall, shape, species := a.Walls[own(t, len(a.Walls))], b.meta.Shape, len(b.species)
 	stream := a.stream(&b, WallStream, 0)
+	conditions, memos := hash(hash(hash(0, b.air.Temperature), b.air.Pressure), b.seconds), a.Memos
+	if len(memos) > 0 {
+		memos = memos[t.Job()*a.Slots:]
+	}
 	var lost V
 	for i := range t.Each(len(b.Number)) {
-		n, m := b.Number[i], load[V](&b.Particles, i, species)
+		var m V
+		load(&b.Particles, i, species, &m)
+		n := b.Number[i]
 		if n == 0 {
 			continue
 		}
@@ -93,7 +112,17 @@ func deposit[V Vector](t *team.Team, a *DepositArgs) {
 		if wall.Field != 0 {
 			x.charge = b.Charge[i]
 		}
-		left := n * decay(a.lossRate(&wall, x, shape, b.air)*b.seconds)
+		memo, key := Memo{}, hash(hash(hash(conditions, x.mass), x.volume), x.charge)|1
+		if len(memos) > 0 {
+			memo = memos[i]
+		}
+		if memo.Key != key {
+			memo = Memo{key, decay(a.lossRate(&wall, x, shape, b.air) * b.seconds)}
+			if len(memos) > 0 {
+				memos[i] = memo
+			}
+		}
+		left := n * memo.Survival
 		if wall.Sample {
 			left = n * float64(flag(stream.Uniform(i)*n < left))
 		}

@@ -30,7 +30,7 @@ type NucleateArgs struct {
 
 // Nucleate makes new particles out of the gas.
 //
-//motes:kernel
+//motes:kernel blocks=4
 func Nucleate(t *team.Team, a *NucleateArgs) {
 	b := a.box(t.Job())
 	law := &a.Laws[own(t, len(a.Laws))]

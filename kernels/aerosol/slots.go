@@ -96,7 +96,7 @@ type EmitArgs struct {
 
 // Emit activates particles in the lowest free slots: all of a box's, or none.
 //
-//motes:kernel
+//motes:kernel blocks=4
 func Emit(t *team.Team, a *EmitArgs) {
 	b := a.box(t.Job())
 	rows := a.Rows[own(t, len(a.Rows))]

@@ -55,15 +55,20 @@ type Species struct {
 	Phase          Phase
 }
 
-// Saturation returns the vapour's concentration [kg/m³] over its flat, pure surface.
-func (s *Species) Saturation(temperature float64) float64 {
-	pressure := s.VapourPressure
-	if pressure == 0 && s.Phase == Liquid {
-		pressure = formulas.WaterVapourPressure(temperature)
-	} else if pressure == 0 && s.Phase == Ice {
-		pressure = formulas.IceVapourPressure(temperature)
+// Pressure returns the vapour pressure [Pa] over the flat, pure surface.
+func (s *Species) Pressure(temperature float64) float64 {
+	switch {
+	case s.VapourPressure != 0 || s.Phase == Other:
+		return s.VapourPressure
+	case s.Phase == Liquid:
+		return formulas.WaterVapourPressure(temperature)
 	}
-	return formulas.MassConcentration(pressure, s.MolarMass, temperature)
+	return formulas.IceVapourPressure(temperature)
+}
+
+// Saturation is Pressure as a concentration [kg/m³].
+func (s *Species) Saturation(temperature float64) float64 {
+	return formulas.MassConcentration(s.Pressure(temperature), s.MolarMass, temperature)
 }
 
 // Gas is one species in one box: its vapour, and the ledger of its total mass [kg].
@@ -160,7 +165,9 @@ func (p *Particles) part(first, n int) Particles {
 
 // Size returns the mass [kg] and volume [m³] of a particle in slot i.
 func (p *Particles) Size(i int, species []Species) (mass, volume float64) {
-	for s := range species {
+	mass = p.Mass[i]
+	volume = mass * species[0].Volume
+	for s := 1; s < len(species); s++ {
 		m := p.Mass[s*p.Stride+i]
 		mass += m
 		volume += m * species[s].Volume
@@ -185,22 +192,30 @@ func (p *Particles) free(i, species int) {
 
 // scale multiplies every concentration of particles by a factor.
 func (b *box) scale(t *team.Team, factor float64) {
-	for i := range t.Each(len(b.Number)) {
-		n := b.Number[i]
-		b.Number[i] = n * factor
-		if n != 0 && n*factor < vanishing {
+	number, limit := b.Number, math.Float64bits(vanishing/factor)-1
+	for i := range t.Each(len(number)) {
+		n := number[i]
+		number[i] = n * factor
+		if math.Float64bits(n)-1 < limit { // 0 < n < limit, in one comparison.
 			b.free(i, len(b.species))
 		}
 	}
 }
 
-func load[V Vector](p *Particles, i, species int) (m V) {
-	for s := range len(m) {
+// load and assign fill vectors value by value. Copying one whole just after writing
+// its values stalls a CPU until they are stored, which keeps slots from overlapping.
+func load[V Vector](p *Particles, i, species int, m *V) {
+	for s := range len(*m) {
 		if s < species {
-			m[s] = p.Mass[s*p.Stride+i]
+			(*m)[s] = p.Mass[s*p.Stride+i]
 		}
 	}
-	return m
+}
+
+func assign[V Vector](to, from *V) {
+	for s := range len(*to) {
+		(*to)[s] = (*from)[s]
+	}
 }
 
 func store[V Vector](p *Particles, i, species int, m *V) {
@@ -213,9 +228,14 @@ func store[V Vector](p *Particles, i, species int, m *V) {
 
 // sumEach replaces each species' value by its sum over the team.
 func sumEach[V Vector](t *team.Team, x *V, species int) {
-	for s := range len(*x) {
-		if s < species {
-			(*x)[s] = t.Sum((*x)[s])
+	for first := 0; first < len(*x) && first < species; first += 4 {
+		var four [4]float64
+		for k := range len(four) {
+			four[k] = (*x)[min(first+k, len(*x)-1)]
+		}
+		four = t.Sum4(four)
+		for k := range len(four) {
+			(*x)[min(first+k, len(*x)-1)] = four[k]
 		}
 	}
 }

@@ -44,15 +44,12 @@ func (c *collider) survey(t *team.Team, b *box, stream random.Stream) (slots int
 			p0, p1, p2, p3 = max(p0, n), max(p1, n+v), max(p2, n+2*v), max(p3, n+3*v)
 		}
 	}
-	slots = int(t.MaxInt32(last))
-	if slots == 0 {
+	all := t.Max8([8]int32{p0, p1, p2, p3, small, large, charged, last})
+	if slots = int(all[7]); slots == 0 {
 		return 0, 0
 	}
-	e := envelope{-t.MaxInt32(small), t.MaxInt32(large), [4]int32{t.MaxInt32(p0), t.MaxInt32(p1), t.MaxInt32(p2), t.MaxInt32(p3)}}
-	if !c.spheres && c.Coulomb {
-		charged = t.MaxInt32(charged)
-	}
-	return slots, c.frequency(t, b, slots, &e, float64(charged), stream)
+	e := envelope{-all[4], all[5], [4]int32{all[0], all[1], all[2], all[3]}}
+	return slots, c.frequency(t, b, slots, &e, float64(all[6]), stream)
 }
 
 // frequency evaluates the kernel for a few pairs: probes of the envelope against the
@@ -89,6 +86,6 @@ func (c *collider) frequency(t *team.Team, b *box, slots int, e *envelope, charg
 			}
 		}
 	}
-	worst, loss, number = t.Max(worst), t.Sum(loss), t.Sum(number)
-	return float64(slots) * max(worst/pairLimit, loss/max(number, vanishing)/meanLimit)
+	sums := t.Sum4([4]float64{loss, number})
+	return float64(slots) * max(t.Max(worst)/pairLimit, sums[0]/(max(sums[1], vanishing)*meanLimit))
 }

@@ -20,6 +20,7 @@ const (
 // Condensation holds the choices of both integrators.
 type Condensation struct {
 	Activity      Activity
+	PureSolutes   bool
 	MixedTension  bool
 	Kelvin        bool
 	Latent        bool
@@ -32,98 +33,130 @@ type Condensation struct {
 type CondenseArgs struct {
 	Step
 	Options []Condensation
+	// Before is the gas as the step began. The implicit integrator feeds in what has been added
+	// since, at a steady rate: all at once, a vapour that condenses within a step would come out too low.
+	Before  []Gas
+	Held    []uint32 // a bit for each species whose gas is prescribed, and so does not run down
+	Vapours []Vapour // scratch, by seat and species
 }
 
 // CondenseNeed returns the scratch that they use: a second copy of a box's masses.
 func CondenseNeed(slots, species int) Need { return Need{Floats: slots * species} }
 
+// Vapour holds one species' coefficients in the air of one box.
+type Vapour struct {
+	Species
+	Saturated float64 // kg/m³ over the flat, pure surface
+	Kelvin    float64 // the Kelvin length; with mixed tension, per N/m
+	Path      float64 // the vapour's mean free path
+	HeatPath  float64
+	Latent    float64 // see formulas.LatentResistance
+
+	// Of the rest of a particle, what counts as a kg of this species: per κ-weighted m³, and per mole.
+	PerSolute, PerMole float64
+}
+
 // vapours is a box's gas phase during a step. Every member keeps the same copy.
 type vapours[V Vector] struct {
 	Condensation
-	species   []Species
-	moving    uint32 // a bit for each species that partitions
-	air       formulas.Air
-	volume    float64
-	heatPath  float64 // 0 if no species has latent heat
-	gas       V       // kg/m³
-	saturated V       // kg/m³ over the flat, pure surface
-	kelvin    V       // Kelvin length per surface tension
-	path      V       // the vapour's mean free path
-	latent    V       // see formulas.LatentResistance
-	taken     V       // kg, by the particles so far
+	species []Vapour // shared by the team
+	moving  uint32   // a bit for each species that partitions
+	held    uint32
+	heat    bool // some have a latent heat that matters
+	air     formulas.Air
+	volume  float64
+	gas     V // kg/m³
+	source  V // kg/(m³ s)
+	taken   V // kg, by the particles so far
 }
 
-func newVapours[V Vector](b *box, options Condensation) (c vapours[V]) {
-	c.Condensation, c.species, c.air, c.volume = options, b.species, b.air, b.volume
+func newVapours[V Vector](t *team.Team, a *CondenseArgs, b *box) (c vapours[V]) {
+	n := len(b.species)
+	c.Condensation, c.species, c.air, c.volume = a.Options[own(t, len(a.Options))], a.Vapours[t.Seat()*n:][:n], b.air, b.volume
 	for s := range len(c.gas) {
-		if s < len(b.gas) {
+		if s < n {
 			c.gas[s] = b.gas[s].Concentration
 			c.moving |= uint32(flag(b.gas[s].Partitions)) << uint32(s)
+			c.heat = c.heat || c.Latent && b.gas[s].Partitions && b.species[s].LatentHeat > 0
 		}
 	}
-	c.refresh()
+	if len(a.Held) > 0 {
+		c.held = a.Held[own(t, len(a.Held))]
+	}
+	c.refresh(t, b)
 	return c
 }
 
-func (c *vapours[V]) moves(s int) bool { return c.moving>>uint32(s)&1 != 0 }
+func (c *vapours[V]) moves(s int) bool { return c.moving>>(uint32(s)&31)&1 != 0 }
+
+func (c *vapours[V]) holds(s int) bool { return c.held>>(uint32(s)&31)&1 != 0 }
+
+// supply returns the most of a vapour [kg/m³] that the particles can take up in h seconds.
+func (c *vapours[V]) supply(s int, h float64) float64 {
+	if c.holds(s) {
+		return math.MaxFloat64
+	}
+	return c.gas[s] + c.source[s]*h
+}
 
 // thermal reports whether the step changes the air.
 func (c *vapours[V]) thermal() bool { return c.Heating || c.Updraft != 0 }
 
 // refresh works out all that depends on the air.
-func (c *vapours[V]) refresh() {
-	temperature, heat := c.air.Temperature, false
-	for s := range len(c.gas) {
-		if !c.moves(s) {
-			continue
+func (c *vapours[V]) refresh(t *team.Team, b *box) {
+	temperature := c.air.Temperature
+	for s := range t.Each(len(c.species)) {
+		v := Vapour{Species: b.species[s], HeatPath: formulas.HeatFreePath(c.air)}
+		v.Accommodation *= c.Accommodation
+		v.Saturated = v.Saturation(temperature)
+		v.Path = formulas.VapourFreePath(v.Diffusivity, v.MolarMass, temperature)
+		v.Kelvin = float64(flag(c.Kelvin)) * formulas.KelvinLength(v.Volume, v.MolarMass, 1, temperature)
+		v.Latent = float64(flag(c.Latent)) * formulas.LatentResistance(v.LatentHeat, v.Diffusivity, v.MolarMass, temperature)
+		if !c.MixedTension {
+			v.Kelvin *= v.Tension
 		}
-		sp := &c.species[s]
-		c.saturated[s] = sp.Saturation(temperature)
-		c.path[s] = formulas.VapourFreePath(sp.Diffusivity, sp.MolarMass, temperature)
-		if c.Kelvin && c.saturated[s] > 0 {
-			c.kelvin[s] = formulas.KelvinLength(sp.Volume, sp.MolarMass, 1, temperature)
+		if c.Activity == KappaActivity && v.Phase != Other {
+			v.PerSolute = 1 / v.Volume
+		} else if c.Activity != PureActivity && (v.Phase != Other || !c.PureSolutes) {
+			v.PerMole = v.MolarMass
 		}
-		if c.Latent && c.saturated[s] > 0 && sp.LatentHeat > 0 {
-			c.latent[s] = formulas.LatentResistance(sp.LatentHeat, sp.Diffusivity, sp.MolarMass, temperature)
-			heat = true
-		}
+		c.species[s] = v
 	}
-	if heat {
-		c.heatPath = formulas.HeatFreePath(c.air)
-	}
+	t.Barrier()
 }
 
 // droplet holds the sums over a particle's species.
 type droplet struct {
 	volume, moles, solute float64
-	tension               float64 // volume-weighted
 	radius, inverse       float64
-	cooling               float64 // 1 over the transition factor for heat
+	curvature             float64 // times a Vapour's Kelvin, the logarithm of its Kelvin factor
+	cooling               float64 // the transition factor for heat
 }
 
 func (c *vapours[V]) describe(m *V, d *droplet) {
-	var volume, moles, solute, tension float64
+	var volume, moles, solute float64
 	for s := range len(*m) {
 		if s < len(c.species) {
-			sp := &c.species[s]
-			volume += (*m)[s] * sp.Volume
-			moles += (*m)[s] * sp.Moles
-			solute += (*m)[s] * sp.Solute
-			if c.MixedTension {
-				tension += (*m)[s] * sp.Volume * sp.Tension
-			}
+			v := &c.species[s]
+			volume, moles, solute = volume+(*m)[s]*v.Volume, moles+(*m)[s]*v.Moles, solute+(*m)[s]*v.Solute
 		}
 	}
 	if d.volume, d.moles, d.solute = volume, moles, solute; volume == 0 {
 		return
 	}
-	d.inverse = formulas.InverseRadius(d.volume)
-	d.radius = 3 / (4 * math.Pi) * d.volume * d.inverse * d.inverse
-	if c.MixedTension {
-		d.tension = tension / volume
+	inverse := formulas.InverseRadius(volume)
+	d.radius, d.inverse, d.curvature, d.cooling = 3/(4*math.Pi)*volume*inverse*inverse, inverse, inverse, 1
+	if c.heat {
+		d.cooling = formulas.TransitionFactor(c.species[0].HeatPath*inverse, 1)
 	}
-	if c.heatPath != 0 {
-		d.cooling = 1 / formulas.TransitionFactor(c.heatPath*d.inverse, 1)
+	if c.MixedTension {
+		tension := 0.0
+		for s := range len(*m) {
+			if s < len(c.species) {
+				tension += (*m)[s] * c.species[s].Volume * c.species[s].Tension
+			}
+		}
+		d.curvature *= tension / volume
 	}
 }
 
@@ -137,32 +170,16 @@ type exchange struct {
 	activity    float64
 }
 
-// curvature returns the logarithm of the Kelvin factor.
-func (c *vapours[V]) curvature(d *droplet, s int) float64 {
-	tension := c.species[s].Tension
-	if c.MixedTension {
-		tension = d.tension
-	}
-	return c.kelvin[s] * tension * d.inverse
-}
-
-func (c *vapours[V]) exchange(d *droplet, s int, m, saturated float64) (e exchange) {
-	sp := &c.species[s]
-	transition := formulas.TransitionFactor(c.path[s]*d.inverse, sp.Accommodation*c.Accommodation)
-	e.conductance = formulas.TransferCoefficient(d.radius, sp.Diffusivity, transition)
+func (v *Vapour) exchange(d *droplet, m, saturated float64) (e exchange) {
+	transition := formulas.TransitionFactor(v.Path*d.inverse, v.Accommodation)
+	e.conductance = formulas.TransferCoefficient(d.radius, v.Diffusivity, transition)
 	if saturated == 0 {
 		return e
 	}
-	e.pure = saturated * formulas.KelvinFactor(c.curvature(d, s))
-	if c.Activity == KappaActivity && sp.Phase != Other {
-		e.rest = d.solute / sp.Volume
-	} else if c.Activity != PureActivity {
-		e.rest = math.Abs(d.moles-m*sp.Moles) * sp.MolarMass // Rounding may give either sign.
-	}
+	e.pure = saturated * formulas.KelvinFactor(v.Kelvin*d.curvature)
+	e.rest = d.solute*v.PerSolute + math.Abs(d.moles-m*v.Moles)*v.PerMole // Rounding may give either sign.
 	e.activity = formulas.Activity(m, e.rest)
-	if c.latent[s] != 0 {
-		e.conductance /= 1 + c.latent[s]*e.activity*e.pure*transition*d.cooling
-	}
+	e.conductance *= formulas.LatentFactor(v.Latent*e.activity*e.pure*transition, d.cooling)
 	return e
 }
 
@@ -185,10 +202,13 @@ func (c *vapours[V]) after(uptake *V, h float64) (temperature, pressure, expansi
 // the uptake [kg/m³] from the gas; where there is too little, every gain shrinks in proportion.
 func (c *vapours[V]) settle(t *team.Team, b *box, from, to *Particles, uptake *V, h float64) {
 	for s := range len(c.gas) {
-		if c.moves(s) && (*uptake)[s] > c.gas[s] {
-			(*uptake)[s] = ration(t, b.Number, from.Mass[s*from.Stride:], to.Mass[s*to.Stride:], c.gas[s])
+		supply := c.supply(s, h)
+		if c.moves(s) && (*uptake)[s] > supply {
+			(*uptake)[s] = ration(t, b.Number, from.Mass[s*from.Stride:], to.Mass[s*to.Stride:], supply)
 		}
-		c.gas[s] = max(0, c.gas[s]-(*uptake)[s])
+		if !c.holds(s) {
+			c.gas[s] = max(0, supply-(*uptake)[s])
+		}
 		c.taken[s] += (*uptake)[s] * c.volume
 	}
 	if !c.thermal() {
@@ -201,7 +221,8 @@ func (c *vapours[V]) settle(t *team.Team, b *box, from, to *Particles, uptake *V
 	for s := range len(c.gas) {
 		c.gas[s] *= thinning
 	}
-	c.refresh()
+	t.Barrier() // All are done with the old coefficients.
+	c.refresh(t, b)
 }
 
 // ration is the inventory limiter for one species. It returns the uptake that is left.
@@ -254,6 +275,9 @@ func (c *vapours[V]) finish(t *team.Team, a *CondenseArgs, b *box, emptied bool)
 	for s := range len(c.gas) {
 		if s < len(b.gas) {
 			b.gas[s].Concentration, b.gas[s].Transfer = c.gas[s], c.taken[s]
+			if c.holds(s) {
+				b.gas[s].Book(c.taken[s])
+			}
 		}
 	}
 }

@@ -10,14 +10,14 @@ namespace motes {
 
 // Launch mirrors launchHeader in internal/device.
 struct Launch {
-  uint64* boards;    // Two words for each block.
+  uint64* boards;    // Two boards of four words for each block.
   uint32* arrivals;  // A counter for each team, on a cache line of its own.
   uint32 jobs, seats;
   uint32 tile;  // Keys that fit in shared memory: a power of two.
 };
 
 #ifdef __CUDACC_RTC__
-// Two boards of a word for each warp, then the keys being sorted.
+// Two boards of four words for each warp, then the keys being sorted.
 DEVICE uint64* sharedWords() {
   extern __shared__ uint64 words[];
   return words;
@@ -44,10 +44,12 @@ class Team {
     if (gridDim.x > 1) meet();
   }
 
-  DEVICE double Sum(double x) { return reduce(x, 0.0, Plus()); }
-  DEVICE int64 Count(int64 n) { return reduce(n, 0LL, Plus()); }
-  DEVICE double Max(double x) { return reduce(x, go::Inf(-1), Greater()); }
-  DEVICE int32 MaxInt32(int32 n) { return reduce(n, -2147483647 - 1, Greater()); }
+  DEVICE double Sum(double x) { return reduce(one(x), 0.0, Plus())[0]; }
+  DEVICE int64 Count(int64 n) { return reduce(one(n), 0LL, Plus())[0]; }
+  DEVICE double Max(double x) { return reduce(one(x), go::Inf(-1), Greater())[0]; }
+  DEVICE int32 MaxInt32(int32 n) { return reduce(one(n), -2147483647 - 1, Greater())[0]; }
+  DEVICE Array<double, 4> Sum4(Array<double, 4> x) { return reduce(x, 0.0, Plus()); }
+  DEVICE Array<int32, 8> Max8(Array<int32, 8> n) { return reduce(n, -2147483647 - 1, Greater()); }
   DEVICE void Add(int64* total, int64 n) const { atomicAdd((uint64*)total, uint64(n)); }
 
   // Each warp sums a stretch of the values, learns the sum before it, and scans it.
@@ -58,16 +60,16 @@ class Team {
     int64 sum = 0;
 #pragma unroll 4
     for (int64 i = first + lane(); i < end; i += 32) sum += values[i];
-    const int64* warps = post(reduceWarp(sum, Plus()));
+    const int64* warps = post(one(sum), Plus());
     int64 before = 0, total = 0;
     for (uint32 w = 0; w < blockDim.x / 32; w++) {
       if (w == threadIdx.x / 32) before = total;
       total += warps[w];
     }
     if (gridDim.x > 1) {
-      const int64* blocks = publish(total);
-      before += collect(blocks, blockIdx.x, 0LL, Plus());
-      total = collect(blocks, gridDim.x, 0LL, Plus());
+      const int64* blocks = publish(one(total));
+      before += collect<1>(blocks, blockIdx.x, 0LL, Plus())[0];
+      total = collect<1>(blocks, gridDim.x, 0LL, Plus())[0];
     }
     for (int64 i = first + lane(); i - lane() < end; i += 32) {
       const int64 own = i < end ? values[i] : 0;
@@ -133,55 +135,82 @@ class Team {
     __syncthreads();
   }
 
-  template <class T, class Op>
-  DEVICE static T reduceWarp(T x, Op op) {
+  // reduceWarp leaves the warp's k-th result in the k-th group of 32/N lanes. While a lane
+  // has several values it hands half of them on, so N results take few more shuffles than one.
+  template <class T, int64 N, class Op>
+  DEVICE static T reduceWarp(Array<T, N> x, Op op) {
 #pragma unroll
-    for (uint32 distance = 16; distance > 0; distance /= 2) x = op(x, __shfl_xor_sync(everyLane, x, distance));
-    return x;
+    for (uint32 half = N / 2, distance = 16; distance > 0; half /= 2, distance /= 2) {
+      const bool upper = lane() & distance;
+      if (half == 0) x[0] = op(x[0], __shfl_xor_sync(everyLane, x[0], distance));
+#pragma unroll
+      for (uint32 k = 0; k < N / 2; k++) {
+        if (k < half) x[k] = op(upper ? x[k + half] : x[k], __shfl_xor_sync(everyLane, upper ? x[k] : x[k + half], distance));
+      }
+    }
+    return x[0];
   }
 
-  // post returns the x of each warp in the block.
-  template <class T>
-  DEVICE const T* post(T x) {
+  // post returns the N results of each warp in the block.
+  template <class T, int64 N, class Op>
+  DEVICE const T* post(Array<T, N> x, Op op) {
     turn ^= 1;
-    T* board = (T*)(sharedWords() + 32 * (turn & 1));
-    if (lane() == 0) board[threadIdx.x / 32] = x;
+    T* board = (T*)(sharedWords() + 128 * (turn & 1));
+    const T result = reduceWarp(x, op);
+    if (lane() % (32 / N) == 0) board[threadIdx.x / 32 * N + lane() / (32 / N)] = result;
     __syncthreads();
     return board;
   }
 
   // publish returns the x of each block in the team. It follows a barrier of the block.
-  template <class T>
-  DEVICE const T* publish(T x) {
+  template <class T, int64 N>
+  DEVICE const T* publish(Array<T, N> x) {
     turn ^= 2;
-    T* board = (T*)(launch.boards + (2 * seat() + turn / 2) * gridDim.x);
+    Array<T, N>* board = (Array<T, N>*)(launch.boards + 4 * (2 * seat() + turn / 2) * gridDim.x);
     if (threadIdx.x == 0) board[blockIdx.x] = x;
     meet();
-    return board;
+    return (const T*)board;
   }
 
-  template <class T, class Op>
-  DEVICE T reduceBlock(T x, Op op) {
-    const T* warps = post(reduceWarp(x, op));
-    x = warps[0];
+  // Every warp reads the whole board, N lanes to each warp's results, and folds it alike.
+  template <class T, int64 N, class Op>
+  DEVICE Array<T, N> reduceBlock(Array<T, N> x, T neutral, Op op) {
+    const T* board = post(x, op);
+    const uint32 posted = blockDim.x / 32 * N;
+    T y = lane() < posted ? board[lane()] : neutral;
 #pragma unroll 1
-    for (uint32 w = 1; w < blockDim.x / 32; w++) x = op(x, warps[w]);
+    for (uint32 i = lane() + 32; i < posted; i += 32) y = op(y, board[i]);
+#pragma unroll
+    for (uint32 distance = N; distance < 32; distance *= 2) {
+      if (distance < posted) y = op(y, __shfl_xor_sync(everyLane, y, distance));
+    }
+#pragma unroll
+    for (uint32 k = 0; k < N; k++) x[k] = __shfl_sync(everyLane, y, k);
     return x;
   }
 
   // collect reduces the first n of what blocks have published, in the same order in every block.
-  template <class T, class Op>
-  DEVICE T collect(const volatile T* blocks, uint32 n, T x, Op op) {
+  template <int64 N, class T, class Op>
+  DEVICE Array<T, N> collect(const volatile T* blocks, uint32 n, T neutral, Op op) {
+    Array<T, N> x;
+#pragma unroll
+    for (uint32 k = 0; k < N; k++) x[k] = neutral;
 #pragma unroll 1
-    for (uint32 b = threadIdx.x; b < n; b += blockDim.x) x = op(x, T(blocks[b]));
-    return reduceBlock(x, op);
+    for (uint32 b = threadIdx.x; b < n; b += blockDim.x) {
+#pragma unroll
+      for (uint32 k = 0; k < N; k++) x[k] = op(x[k], T(blocks[b * N + k]));
+    }
+    return reduceBlock(x, neutral, op);
   }
 
-  template <class T, class Op>
-  DEVICE T reduce(T x, T neutral, Op op) {
-    x = reduceBlock(x, op);
-    return gridDim.x > 1 ? collect(publish(x), gridDim.x, neutral, op) : x;
+  template <class T, int64 N, class Op>
+  DEVICE Array<T, N> reduce(Array<T, N> x, T neutral, Op op) {
+    x = reduceBlock(x, neutral, op);
+    return gridDim.x > 1 ? collect<N>(publish(x), gridDim.x, neutral, op) : x;
   }
+
+  template <class T>
+  DEVICE static Array<T, 1> one(T x) { return {{x}}; }
 
   // exchange is one stage in the merging of runs of the given length. The first stage
   // pairs each key with its mirror image, and the others with the key a gap further on.
@@ -201,7 +230,7 @@ class Team {
 
   // sortTile sorts n keys, or if merging makes only the last stages of a longer merge.
   DEVICE void sortTile(int64* keys, uint32 n, bool merging) const {
-    int64* tile = (int64*)sharedWords() + 64;
+    int64* tile = (int64*)sharedWords() + 256;
     for (uint32 i = threadIdx.x; i < n; i += blockDim.x) tile[i] = keys[i];
     __syncthreads();
 #pragma unroll 1

@@ -66,5 +66,5 @@ func MassConcentration(pressure, molarMass, temperature float64) float64 {
 
 // ThermalSpeed returns the mean speed [m/s] of a molecule or particle of the given mass [kg].
 func ThermalSpeed(mass, temperature float64) float64 {
-	return math.Sqrt(8 * Boltzmann / math.Pi * temperature / mass)
+	return math.Sqrt(8 * Boltzmann / math.Pi * temperature * reciprocal(mass))
 }

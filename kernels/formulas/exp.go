@@ -23,3 +23,9 @@ func exp(x float64) float64 {
 	high := (1.0/3628800 + r*(1.0/39916800)) + r2*(1.0/479001600)
 	return math.Float64frombits(math.Float64bits(1+(r+r2*(low+r4*(middle+r4*high)))) + math.Float64bits(rounded)<<52)
 }
+
+// reciprocal returns 1/x to 1 ulp, for x from 1e-300 to 1e300 of either sign.
+// On a GPU it takes a third of the instructions of a division.
+//
+//motes:primitive
+func reciprocal(x float64) float64 { return 1 / x }

@@ -42,12 +42,12 @@ func InverseRadius(volume float64) float64 {
 //
 //	Cc = 1 + Kn (1.257 + 0.4 exp(-1.1/Kn)),  Kn = meanFreePath/radius.
 func SlipCorrection(radius, meanFreePath float64) float64 {
-	return 1 + meanFreePath/radius*(1.257+0.4*exp(-1.1/meanFreePath*radius))
+	return 1 + meanFreePath*reciprocal(radius)*(1.257+0.4*exp(-1.1*reciprocal(meanFreePath)*radius))
 }
 
 // Mobility returns Cc/(6πμr) [s/kg] for a sphere of the given radius [m].
 func Mobility(radius float64, air Air) float64 {
-	return SlipCorrection(radius, air.MeanFreePath) * (1 / (6 * math.Pi * air.Viscosity * radius))
+	return SlipCorrection(radius, air.MeanFreePath) * reciprocal(6*math.Pi*air.Viscosity*radius)
 }
 
 // Diffusivity returns kTB [m²/s] (Einstein 1905).

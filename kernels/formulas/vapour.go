@@ -19,10 +19,7 @@ func IceVapourPressure(temperature float64) float64 {
 // solution (Raoult) the two are moles of the species and of all others. For water they
 // are its volume and the sum of κ times volume over the solutes (Petters & Kreidenweis 2007).
 func Activity(own, rest float64) float64 {
-	if own == 0 {
-		return 0
-	}
-	return own / (own + rest)
+	return own * reciprocal(own+rest+1e-300)
 }
 
 // KelvinLength returns 2σM/(RTρ) [m] for a surface tension [N/m], and the molar
@@ -53,7 +50,7 @@ func HeatFreePath(air Air) float64 {
 // TransitionFactor returns the flux to a sphere over its continuum value, at a
 // Knudsen number (free path over radius) and an accommodation coefficient (Fuchs & Sutugin 1971).
 func TransitionFactor(knudsen, accommodation float64) float64 {
-	return 0.75 * accommodation * (1 + knudsen) / (knudsen*(knudsen+1+0.283*accommodation) + 0.75*accommodation)
+	return 0.75 * accommodation * (1 + knudsen) * reciprocal(knudsen*(knudsen+1+0.283*accommodation)+0.75*accommodation)
 }
 
 // TransferCoefficient returns 4πrDF [m³/s]. Times the vapour's excess over its
@@ -68,6 +65,11 @@ func TransferCoefficient(radius, diffusivity, transition float64) float64 {
 func LatentResistance(latentHeat, diffusivity, molarMass, temperature float64) float64 {
 	return diffusivity * latentHeat / (ThermalConductivity(temperature) * temperature) *
 		max(0, latentHeat*molarMass/(GasConstant*temperature)-1)
+}
+
+// LatentFactor returns 1/(1 + Z F/Fh), given Z F and Fh; see [LatentResistance].
+func LatentFactor(resistance, heatTransition float64) float64 {
+	return heatTransition * reciprocal(heatTransition+resistance)
 }
 
 // KoehlerSaturation returns the saturation ratio at which a particle holds

@@ -24,22 +24,22 @@ func (d Drift) deposition(z float64) float64 {
 	if d.Diffusion == 0 {
 		return max(z, 0)
 	}
-	x := math.Pi / 2 / d.Diffusion * z
+	x := math.Pi / 2 * reciprocal(d.Diffusion) * z
 	if math.Abs(x) < 0.05 {
 		return 2 / math.Pi * d.Diffusion * (1 + x*(0.5+x*(1.0/12+x*x*(-1.0/720+x*x*(1.0/30240)))))
 	}
-	return z / (1 - exp(min(-x, 700)))
+	return z * reciprocal(1-exp(min(-x, 690)))
 }
 
 // BoxLoss returns the loss rate [1/s] in a box with the given sides [m]: the deposition
 // speed of McMurry & Rader (1985), summed over the six faces. Without electric drift
 // it is the rate of Crump & Seinfeld (1981).
 func (d Drift) BoxLoss(length, width, height float64) float64 {
-	floor := d.deposition(d.Electric + d.Settling)
+	floor, sides := d.deposition(d.Electric+d.Settling), (length+width)*reciprocal(length*width)
 	if d.Electric == 0 {
-		return 4/math.Pi*d.Diffusion*(1/length+1/width) + (2*floor-d.Settling)*(1/height)
+		return 4/math.Pi*d.Diffusion*sides + (2*floor-d.Settling)*reciprocal(height)
 	}
-	return 2*d.deposition(d.Electric)*(1/length+1/width) + (floor+d.deposition(d.Electric-d.Settling))*(1/height)
+	return 2*d.deposition(d.Electric)*sides + (floor+d.deposition(d.Electric-d.Settling))*reciprocal(height)
 }
 
 // SphereLoss returns the loss rate [1/s] in a sphere of the given radius [m]

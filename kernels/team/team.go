@@ -35,6 +35,8 @@ type shared struct {
 	abandoned  bool
 	floats     [2][]float64
 	ints       [2][]int
+	fours      [2][][4]float64
+	eights     [2][][8]int32
 	spare      []int // For sorting.
 }
 
@@ -45,6 +47,7 @@ func New(size, seat int) []Team {
 	for board := range 2 {
 		const line = 16 // Spare capacity keeps teams on separate cache lines.
 		s.floats[board], s.ints[board] = make([]float64, size, size+line), make([]int, size, size+line)
+		s.fours[board], s.eights[board] = make([][4]float64, size, size+line), make([][8]int32, size, size+line)
 	}
 	members := make([]Team, size)
 	for rank := range members {
@@ -145,6 +148,26 @@ func (t *Team) Max(x float64) float64 { return slices.Max(gather(t, &t.shared.fl
 
 // MaxInt32 returns the greatest of the members' n. On a GPU it is cheaper than Max.
 func (t *Team) MaxInt32(n int32) int32 { return int32(slices.Max(gather(t, &t.shared.ints, int(n)))) }
+
+// Sum4 is four Sums at little more than the cost of one.
+func (t *Team) Sum4(x [4]float64) (sums [4]float64) {
+	for _, member := range gather(t, &t.shared.fours, x) {
+		for k := range sums {
+			sums[k] += member[k]
+		}
+	}
+	return sums
+}
+
+// Max8 is eight MaxInt32s at little more than the cost of one.
+func (t *Team) Max8(n [8]int32) [8]int32 {
+	for _, member := range gather(t, &t.shared.eights, n) {
+		for k := range n {
+			n[k] = max(n[k], member[k])
+		}
+	}
+	return n
+}
 
 // Add adds n to a total in device memory that other members of this team may add to as well.
 // It is no barrier: the total is complete after the next one. Members that add to one total queue up.

@@ -166,40 +166,78 @@ static_assert(sizeof(Span) == 16 &&
 FIELD_AT(8, End, Span));
 
 struct Junction {
-  aerosol::Span Links;
-  double Outflow;
-  double Escape;
+  aerosol::Span Out;
+  aerosol::Span In;
   bool operator==(const aerosol::Junction&) const = default;
 };
 static_assert(sizeof(Junction) == 32 &&
-FIELD_AT(16, Outflow, Junction) &&
-FIELD_AT(24, Escape, Junction));
+FIELD_AT(16, In, Junction));
 
 struct Link {
   int64 From;
+  int64 To;
   double Rate;
+  double Reach;
+  double Fall;
+  double Surface;
+  int64 Account;
   bool operator==(const aerosol::Link&) const = default;
 };
-static_assert(sizeof(Link) == 16 &&
-FIELD_AT(8, Rate, Link));
+static_assert(sizeof(Link) == 56 &&
+FIELD_AT(8, To, Link) &&
+FIELD_AT(16, Rate, Link) &&
+FIELD_AT(24, Reach, Link) &&
+FIELD_AT(32, Fall, Link) &&
+FIELD_AT(40, Surface, Link) &&
+FIELD_AT(48, Account, Link));
 
 struct Map {
   Slice<aerosol::Junction> Junctions;
   Slice<aerosol::Link> Links;
+  Slice<int64> Arrivals;
+  Slice<double> Tallies;
 };
-static_assert(sizeof(Map) == 48 &&
-FIELD_AT(24, Links, Map));
+static_assert(sizeof(Map) == 96 &&
+FIELD_AT(24, Links, Map) &&
+FIELD_AT(48, Arrivals, Map) &&
+FIELD_AT(72, Tallies, Map));
 
 struct CarryGasArgs {
   aerosol::Step Step;
   aerosol::Map Map;
   Slice<double> Inflow;
+  Slice<double> Feed;
+  Slice<double> Uptake;
   Slice<aerosol::Gas> Before;
 };
-static_assert(sizeof(CarryGasArgs) == 360 &&
+static_assert(sizeof(CarryGasArgs) == 456 &&
 FIELD_AT(264, Map, CarryGasArgs) &&
-FIELD_AT(312, Inflow, CarryGasArgs) &&
-FIELD_AT(336, Before, CarryGasArgs));
+FIELD_AT(360, Inflow, CarryGasArgs) &&
+FIELD_AT(384, Feed, CarryGasArgs) &&
+FIELD_AT(408, Uptake, CarryGasArgs) &&
+FIELD_AT(432, Before, CarryGasArgs));
+
+DEVICE Slice<int64> Map_arriving(aerosol::Map* m, int64 box);
+
+DEVICE double Link_rate(aerosol::Link* l, double diffusivity, double settling);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double ThermalSpeed(double mass, double temperature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+DEVICE double CarryGasArgs_rate(aerosol::CarryGasArgs* a, aerosol::Link* l, int64 s);
+
+DEVICE int64 TallyLength(int64 species);
+
+DEVICE double CarryGasArgs_pass(aerosol::CarryGasArgs* a, aerosol::Link* l, int64 s, double seconds);
+
+DEVICE Slice<aerosol::Link> Map_leaving(aerosol::Map* m, int64 box);
 
 DEVICE void CarryGas(Team* t, aerosol::CarryGasArgs* a);
 
@@ -207,10 +245,80 @@ DEVICE void CarryGas(Team* t, aerosol::CarryGasArgs* a);
 
 }  // namespace motes
 
+#include "formulas/formulas.cuh"
 
 namespace motes {
 
 namespace aerosol {
+
+// transport.go
+DEVICE Slice<int64> Map_arriving(aerosol::Map* m, int64 box) {
+  return m->Arrivals.slice(m->Junctions[box].In.First, m->Junctions[box].In.End);
+}
+
+// transport.go
+DEVICE double Link_rate(aerosol::Link* l, double diffusivity, double settling) {
+  double rate = l->Rate + go::product(l->Fall, settling);
+  {
+    double central = rate / 2.0 + go::product(l->Reach, diffusivity);
+    if (central > rate) {
+      rate = central;
+    }
+  }
+  if (rate > 0.0) {
+    return rate;
+  }
+  return 0.0;
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// air.go
+DEVICE double ThermalSpeed(double mass, double temperature) {
+  return ::sqrt(3.515793808398115e-23 * temperature * formulas::reciprocal(mass));
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// transport.go
+DEVICE double CarryGasArgs_rate(aerosol::CarryGasArgs* a, aerosol::Link* l, int64 s) {
+  double rate = aerosol::Link_rate(l, a->Step.State.Species[s].Diffusivity, 0.0);
+  if (l->Surface == 0.0 || rate == 0.0) {
+    return rate;
+  }
+  double speed = formulas::ThermalSpeed(a->Step.State.Species[s].MolarMass / 6.02214076e+23, a->Step.State.Boxes[l->From].Temperature);
+  double uptake = l->Surface * a->Uptake[s] * speed / 4.0;
+  return rate * uptake / (rate + uptake);
+}
+
+// transport.go
+DEVICE int64 TallyLength(int64 species) {
+  return 2LL * species + 1LL;
+}
+
+// transport.go
+DEVICE double CarryGasArgs_pass(aerosol::CarryGasArgs* a, aerosol::Link* l, int64 s, double seconds) {
+  double mass = aerosol::CarryGasArgs_rate(a, l, s) * seconds;
+  if (l->From == -1LL) {
+    mass *= a->Feed[s] * a->Step.State.Boxes[l->To].Volume;
+  } else {
+    mass *= a->Before[l->From * a->Step.State.Species.len + s].Concentration * a->Step.State.Boxes[l->From].Volume;
+  }
+  if (l->Account != 0LL) {
+    auto& _1 = a->Map.Tallies[l->Account * aerosol::TallyLength(a->Step.State.Species.len) + s];
+    _1 += mass;
+  }
+  return mass;
+}
+
+// transport.go
+DEVICE Slice<aerosol::Link> Map_leaving(aerosol::Map* m, int64 box) {
+  return m->Links.slice(m->Junctions[box].Out.First, m->Junctions[box].Out.End);
+}
 
 // transport.go
 DEVICE void CarryGas(Team* t, aerosol::CarryGasArgs* a) {
@@ -221,28 +329,37 @@ DEVICE void CarryGas(Team* t, aerosol::CarryGasArgs* a) {
   for (int64 k = t->rank(); k < _1; k += t->size()) {
     int64 index = k / species;
     int64 s = k % species;
-    aerosol::Junction j = a->Map.Junctions[index];
     aerosol::Gas* g = &a->Step.State.Gas[k];
     double volume = a->Step.State.Boxes[index].Volume;
-    double held = g->Concentration * volume;
-    double in = 0.0;
-    auto _3 = a->Map.Links.slice(j.Links.First, j.Links.End);
-    for (int64 _4 = 0; _4 < _3.len; _4++) {
-      aerosol::Link link = _3[_4];
-      in += link.Rate * seconds * (a->Before[link.From * species + s].Concentration * a->Step.State.Boxes[link.From].Volume);
-    }
     double source = a->Inflow[k] * seconds * volume;
-    double sink = j.Escape * seconds * held;
-    double received = in - j.Outflow * seconds * held;
-    auto& _5 = g->Source;
-    auto& _6 = g->Sink;
-    auto& _7 = g->Received;
-    auto _8 = g->Source + source;
-    auto _9 = g->Sink + sink;
-    auto _10 = g->Received + received;
-    _5 = _8;
-    _6 = _9;
+    double sink = 0.0;
+    double received = 0.0;
+    auto _3 = aerosol::Map_arriving(&a->Map, index);
+    for (int64 _4 = 0; _4 < _3.len; _4++) {
+      int64 i = _3[_4];
+      received += aerosol::CarryGasArgs_pass(a, &a->Map.Links[i], s, seconds);
+    }
+    Slice<aerosol::Link> out = aerosol::Map_leaving(&a->Map, index);
+    auto _5 = out;
+    for (int64 i = 0; i < _5.len; i++) {
+      {
+        double mass = aerosol::CarryGasArgs_pass(a, &out[i], s, seconds);
+        if (out[i].To == -1LL && out[i].Account == 0LL) {
+          sink += mass;
+        } else {
+          received -= mass;
+        }
+      }
+    }
+    auto& _7 = g->Source;
+    auto& _8 = g->Sink;
+    auto& _9 = g->Received;
+    auto _10 = g->Source + source;
+    auto _11 = g->Sink + sink;
+    auto _12 = g->Received + received;
     _7 = _10;
+    _8 = _11;
+    _9 = _12;
     g->Concentration = go::max(0.0, g->Concentration + (received + source - sink) / volume);
   }
 }

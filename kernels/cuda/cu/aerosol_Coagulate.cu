@@ -242,6 +242,7 @@ struct collider {
   formulas::Air air;
   formulas::Shape shape;
   bool spheres;
+  bool physical;
   double ballistic;
   bool operator==(const aerosol::collider&) const = default;
 };
@@ -249,6 +250,7 @@ static_assert(sizeof(collider) == 128 &&
 FIELD_AT(56, air, collider) &&
 FIELD_AT(88, shape, collider) &&
 FIELD_AT(112, spheres, collider) &&
+FIELD_AT(113, physical, collider) &&
 FIELD_AT(120, ballistic, collider));
 
 DEVICE int64 own(Team* t, int64 n);
@@ -403,6 +405,8 @@ DEVICE double ShearKernel(formulas::Particle a, formulas::Particle b, double dis
 
 namespace aerosol {
 
+DEVICE double collider_physicalKernel(aerosol::collider* c, aerosol::body x, aerosol::body y);
+
 DEVICE double collider_kernel(aerosol::collider* c, aerosol::body x, aerosol::body y);
 
 DEVICE double collider_frequency(aerosol::collider* c, Team* t, aerosol::box* b, int64 slots, aerosol::envelope* e, double charge, random::Stream stream);
@@ -479,6 +483,7 @@ DEVICE void Coagulate(Team* t, aerosol::CoagulateArgs* a);
 
 }  // namespace motes
 
+#include "formulas/formulas.cuh"
 
 namespace motes {
 
@@ -532,7 +537,7 @@ namespace formulas {
 
 // air.go
 DEVICE double ThermalSpeed(double mass, double temperature) {
-  return ::sqrt(3.515793808398115e-23 * temperature / mass);
+  return ::sqrt(3.515793808398115e-23 * temperature * formulas::reciprocal(mass));
 }
 
 }  // namespace formulas
@@ -572,8 +577,9 @@ DEVICE random::Stream Step_stream(aerosol::Step* a, aerosol::box* b, int64 proce
 DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species) {
   double mass = {};
   double volume = {};
-  auto _1 = species;
-  for (int64 s = 0; s < _1.len; s++) {
+  mass = p->Mass[i];
+  volume = mass * species[0].Volume;
+  for (int64 s = 1LL; s < species.len; ++s) {
     double m = p->Mass[s * p->Stride + i];
     mass += m;
     volume += m * species[s].Volume;
@@ -657,7 +663,7 @@ DEVICE double Particle_Diffusivity(formulas::Particle p, formulas::Air air) {
 // coagulation.go
 DEVICE double transitionLength(double d, double l) {
   double s = ::sqrt(d * d + l * l);
-  return l * ((3.0 * d + l) * (d + s) - (d * d + d * s + s * s)) / (3.0 * d * (d + s));
+  return l * ((3.0 * d + l) * (d + s) - (d * d + d * s + s * s)) * formulas::reciprocal(3.0 * d * (d + s));
 }
 
 // coagulation.go
@@ -666,13 +672,13 @@ DEVICE double BrownianKernel(formulas::Particle a, formulas::Particle b, formula
   double db = formulas::Particle_Diffusivity(b, air);
   double ca = formulas::ThermalSpeed(a.Mass, air.Temperature);
   double cb = formulas::ThermalSpeed(b.Mass, air.Temperature);
-  double ga = formulas::transitionLength(2.0 * a.Radius, 2.5464790894703255 * da / ca);
-  double gb = formulas::transitionLength(2.0 * b.Radius, 2.5464790894703255 * db / cb);
+  double ga = formulas::transitionLength(2.0 * a.Radius, 2.5464790894703255 * da * formulas::reciprocal(ca));
+  double gb = formulas::transitionLength(2.0 * b.Radius, 2.5464790894703255 * db * formulas::reciprocal(cb));
   double r = a.Radius + b.Radius;
   double d = da + db;
   double reach = r + ::sqrt(ga * ga + gb * gb);
   double flux = r * ::sqrt(ca * ca + cb * cb);
-  return 12.566370614359172 * r * d * reach * flux / (r * flux + 4.0 * d * reach);
+  return 12.566370614359172 * r * d * reach * flux * formulas::reciprocal(r * flux + 4.0 * d * reach);
 }
 
 // particle.go
@@ -709,12 +715,12 @@ DEVICE double exp(double x) {
 
 // particle.go
 DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  return 1.0 + meanFreePath / radius * (1.257 + 0.4 * formulas::exp(-1.1 / meanFreePath * radius));
+  return 1.0 + meanFreePath * formulas::reciprocal(radius) * (1.257 + 0.4 * formulas::exp(-1.1 * formulas::reciprocal(meanFreePath) * radius));
 }
 
 // particle.go
 DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) * (1.0 / (18.84955592153876 * air.Viscosity * radius));
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * formulas::reciprocal(18.84955592153876 * air.Viscosity * radius);
 }
 
 // particle.go
@@ -871,13 +877,10 @@ DEVICE double ShearKernel(formulas::Particle a, formulas::Particle b, double dis
 namespace aerosol {
 
 // coagulation.go
-DEVICE double collider_kernel(aerosol::collider* c, aerosol::body x, aerosol::body y) {
+DEVICE double collider_physicalKernel(aerosol::collider* c, aerosol::body x, aerosol::body y) {
+  double k = {};
   if (c->spheres) {
     return c->Mechanisms.Brownian * formulas::BrownianKernel(formulas::NewSphere(x.mass, x.volume, 0.0, c->air), formulas::NewSphere(y.mass, y.volume, 0.0, c->air), c->air);
-  }
-  double k = c->Mechanisms.Constant + c->Mechanisms.Additive * (x.volume + y.volume);
-  if (c->Mechanisms.Brownian == 0.0 && c->Mechanisms.Sedimentation == 0.0 && c->Mechanisms.Dissipation == 0.0) {
-    return k;
   }
   formulas::Particle p = formulas::Shape_Particle(c->shape, x.mass, x.volume, x.charge, c->air);
   formulas::Particle q = formulas::Shape_Particle(c->shape, y.mass, y.volume, y.charge, c->air);
@@ -895,6 +898,15 @@ DEVICE double collider_kernel(aerosol::collider* c, aerosol::body x, aerosol::bo
       density = formulas::Air_Density(c->air);
     }
     k += formulas::ShearKernel(p, q, c->Mechanisms.Dissipation, c->air.Viscosity / density);
+  }
+  return k;
+}
+
+// coagulation.go
+DEVICE double collider_kernel(aerosol::collider* c, aerosol::body x, aerosol::body y) {
+  double k = c->Mechanisms.Constant + c->Mechanisms.Additive * (x.volume + y.volume);
+  if (c->physical) {
+    k += aerosol::collider_physicalKernel(c, x, y);
   }
   return k;
 }
@@ -959,13 +971,8 @@ DEVICE double collider_frequency(aerosol::collider* c, Team* t, aerosol::box* b,
       }
     }
   }
-  auto _16 = t->Max(worst);
-  auto _17 = t->Sum(loss);
-  auto _18 = t->Sum(number);
-  worst = _16;
-  loss = _17;
-  number = _18;
-  return double(slots) * go::max(worst / 0.25, loss / go::max(number, 1e-100) / 0.004);
+  Array<double, 4> sums = t->Sum4(Array<double, 4>{{loss, number}});
+  return double(slots) * go::max(t->Max(worst) / 0.25, sums[0] / (go::max(sums[1], 1e-100) * 0.004));
 }
 
 // substep.go
@@ -1006,26 +1013,15 @@ DEVICE Results_2<int64, double> collider_survey(aerosol::collider* c, Team* t, a
       p3 = _10;
     }
   }
-  slots = int64(t->MaxInt32(last));
-  if (slots == 0LL) {
-    return Results_2<int64, double>{0LL, 0.0};
+  Array<int32, 8> all = t->Max8(Array<int32, 8>{{p0, p1, p2, p3, small, large, charged, last}});
+  {
+    slots = int64(all[7]);
+    if (slots == 0LL) {
+      return Results_2<int64, double>{0LL, 0.0};
+    }
   }
-  aerosol::envelope e = [&] {
-    auto&& _15 = -t->MaxInt32(small);
-    auto&& _16 = t->MaxInt32(large);
-    auto&& _17 = [&] {
-      auto&& _11 = t->MaxInt32(p0);
-      auto&& _12 = t->MaxInt32(p1);
-      auto&& _13 = t->MaxInt32(p2);
-      auto&& _14 = t->MaxInt32(p3);
-      return Array<int32, 4>{{_11, _12, _13, _14}};
-    }();
-    return aerosol::envelope{.smallest = _15, .largest = _16, .peak = _17};
-  }();
-  if (!c->spheres && c->Mechanisms.Coulomb) {
-    charged = t->MaxInt32(charged);
-  }
-  return Results_2<int64, double>{slots, aerosol::collider_frequency(c, t, b, slots, &e, double(charged), stream)};
+  aerosol::envelope e = aerosol::envelope{.smallest = -all[4], .largest = all[5], .peak = Array<int32, 4>{{all[0], all[1], all[2], all[3]}}};
+  return Results_2<int64, double>{slots, aerosol::collider_frequency(c, t, b, slots, &e, double(all[6]), stream)};
 }
 
 // clock.go
@@ -1200,6 +1196,7 @@ DEVICE int64 collider_collide(aerosol::collider* c, Team* t, aerosol::box* b, in
   aerosol::pairing p = aerosol::newPairing(slots, stream);
   aerosol::cursor up = aerosol::cursor{.run = 4294967295U};
   aerosol::cursor down = aerosol::cursor{.run = 4294967295U};
+  Slice<double> number = b->Particles.Number;
   h *= double(p.places);
   auto _1 = aerosol::pairing_pairs(&p);
   #pragma unroll 1
@@ -1212,8 +1209,8 @@ DEVICE int64 collider_collide(aerosol::collider* c, Team* t, aerosol::box* b, in
     if (go::max(i, j) >= slots) {
       continue;
     }
-    double ni = b->Particles.Number[i];
-    double nj = b->Particles.Number[j];
+    double ni = number[i];
+    double nj = number[j];
     aerosol::body x = aerosol::collider_body(c, b, i);
     aerosol::body y = aerosol::collider_body(c, b, j);
     if (ni == 0.0 || nj == 0.0) {
@@ -1243,6 +1240,7 @@ DEVICE void coagulate(Team* t, aerosol::CoagulateArgs* a, bool spheres) {
   aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
   aerosol::collider c = aerosol::collider{.Mechanisms = a->Mechanisms[aerosol::own(t, a->Mechanisms.len)], .air = b.air, .shape = b.meta->Shape, .spheres = spheres};
   c.ballistic = c.Mechanisms.Brownian * 1.07 * 3.141592653589793 * formulas::ThermalSpeed(1.0, b.air.Temperature);
+  c.physical = c.Mechanisms.Brownian != 0.0 || c.Mechanisms.Sedimentation != 0.0 || c.Mechanisms.Dissipation != 0.0;
   int64 events = 0LL;
   {
     double left = b.seconds;
@@ -1277,7 +1275,7 @@ DEVICE void Coagulate(Team* t, aerosol::CoagulateArgs* a) {
 
 }  // namespace aerosol
 
-extern "C" __global__ void __launch_bounds__(256)
+extern "C" __global__ void __launch_bounds__(128, 5)
 aerosol_Coagulate(const __grid_constant__ aerosol::CoagulateArgs args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     aerosol::Coagulate(&t, const_cast<aerosol::CoagulateArgs*>(&args));

@@ -159,6 +159,7 @@ FIELD_AT(248, Need, Step));
 
 struct Condensation {
   int64 Activity;
+  bool PureSolutes;
   bool MixedTension;
   bool Kelvin;
   bool Latent;
@@ -168,19 +169,46 @@ struct Condensation {
   bool operator==(const aerosol::Condensation&) const = default;
 };
 static_assert(sizeof(Condensation) == 32 &&
-FIELD_AT(8, MixedTension, Condensation) &&
-FIELD_AT(9, Kelvin, Condensation) &&
-FIELD_AT(10, Latent, Condensation) &&
-FIELD_AT(11, Heating, Condensation) &&
+FIELD_AT(8, PureSolutes, Condensation) &&
+FIELD_AT(9, MixedTension, Condensation) &&
+FIELD_AT(10, Kelvin, Condensation) &&
+FIELD_AT(11, Latent, Condensation) &&
+FIELD_AT(12, Heating, Condensation) &&
 FIELD_AT(16, Updraft, Condensation) &&
 FIELD_AT(24, Accommodation, Condensation));
+
+struct Vapour {
+  aerosol::Species Species;
+  double Saturated;
+  double Kelvin;
+  double Path;
+  double HeatPath;
+  double Latent;
+  double PerSolute;
+  double PerMole;
+  bool operator==(const aerosol::Vapour&) const = default;
+};
+static_assert(sizeof(Vapour) == 136 &&
+FIELD_AT(80, Saturated, Vapour) &&
+FIELD_AT(88, Kelvin, Vapour) &&
+FIELD_AT(96, Path, Vapour) &&
+FIELD_AT(104, HeatPath, Vapour) &&
+FIELD_AT(112, Latent, Vapour) &&
+FIELD_AT(120, PerSolute, Vapour) &&
+FIELD_AT(128, PerMole, Vapour));
 
 struct CondenseArgs {
   aerosol::Step Step;
   Slice<aerosol::Condensation> Options;
+  Slice<aerosol::Gas> Before;
+  Slice<uint32> Held;
+  Slice<aerosol::Vapour> Vapours;
 };
-static_assert(sizeof(CondenseArgs) == 288 &&
-FIELD_AT(264, Options, CondenseArgs));
+static_assert(sizeof(CondenseArgs) == 360 &&
+FIELD_AT(264, Options, CondenseArgs) &&
+FIELD_AT(288, Before, CondenseArgs) &&
+FIELD_AT(312, Held, CondenseArgs) &&
+FIELD_AT(336, Vapours, CondenseArgs));
 
 template <class V> DEVICE void condense(Team* t, aerosol::CondenseArgs* a);
 
@@ -243,56 +271,34 @@ template <class V> struct vapours;
 
 template <> struct vapours<Array<double, 32>> {
   aerosol::Condensation Condensation;
-  Slice<aerosol::Species> species;
+  Slice<aerosol::Vapour> species;
   uint32 moving;
+  uint32 held;
+  bool heat;
   formulas::Air air;
   double volume;
-  double heatPath;
   Array<double, 32> gas;
-  Array<double, 32> saturated;
-  Array<double, 32> kelvin;
-  Array<double, 32> path;
-  Array<double, 32> latent;
+  Array<double, 32> source;
   Array<double, 32> taken;
 };
-static_assert(sizeof(vapours<Array<double, 32>>) == 1648 &&
+static_assert(sizeof(vapours<Array<double, 32>>) == 880 &&
 FIELD_AT(32, species, vapours<Array<double, 32>>) &&
 FIELD_AT(56, moving, vapours<Array<double, 32>>) &&
-FIELD_AT(64, air, vapours<Array<double, 32>>) &&
-FIELD_AT(96, volume, vapours<Array<double, 32>>) &&
-FIELD_AT(104, heatPath, vapours<Array<double, 32>>) &&
+FIELD_AT(60, held, vapours<Array<double, 32>>) &&
+FIELD_AT(64, heat, vapours<Array<double, 32>>) &&
+FIELD_AT(72, air, vapours<Array<double, 32>>) &&
+FIELD_AT(104, volume, vapours<Array<double, 32>>) &&
 FIELD_AT(112, gas, vapours<Array<double, 32>>) &&
-FIELD_AT(368, saturated, vapours<Array<double, 32>>) &&
-FIELD_AT(624, kelvin, vapours<Array<double, 32>>) &&
-FIELD_AT(880, path, vapours<Array<double, 32>>) &&
-FIELD_AT(1136, latent, vapours<Array<double, 32>>) &&
-FIELD_AT(1392, taken, vapours<Array<double, 32>>));
+FIELD_AT(368, source, vapours<Array<double, 32>>) &&
+FIELD_AT(624, taken, vapours<Array<double, 32>>));
 
-template <class V> DEVICE aerosol::vapours<V> newVapours(aerosol::box* b, aerosol::Condensation options);
+template <class V> DEVICE aerosol::vapours<V> newVapours(Team* t, aerosol::CondenseArgs* a, aerosol::box* b);
+
+DEVICE int64 own(Team* t, int64 n);
 
 DEVICE int32 flag(bool b);
 
-template <class V> DEVICE void vapours_refresh(aerosol::vapours<V>* c);
-
-template <class V> DEVICE bool vapours_moves(aerosol::vapours<V>* c, int64 s);
-
-template <> DEVICE bool vapours_moves<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s);
-
-}  // namespace aerosol
-
-namespace formulas {
-
-DEVICE double WaterVapourPressure(double temperature);
-
-DEVICE double IceVapourPressure(double temperature);
-
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
-
-}  // namespace formulas
-
-namespace aerosol {
-
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature);
+template <class V> DEVICE void vapours_refresh(aerosol::vapours<V>* c, Team* t, aerosol::box* b);
 
 }  // namespace aerosol
 
@@ -302,33 +308,61 @@ DEVICE double ThermalSpeed(double mass, double temperature);
 
 DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature);
 
-DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature);
-
 DEVICE double ThermalConductivity(double temperature);
 
-DEVICE double LatentResistance(double latentHeat, double diffusivity, double molarMass, double temperature);
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
 
 DEVICE double Air_Density(formulas::Air a);
 
 DEVICE double HeatFreePath(formulas::Air air);
 
+DEVICE double WaterVapourPressure(double temperature);
+
+DEVICE double IceVapourPressure(double temperature);
+
 }  // namespace formulas
 
 namespace aerosol {
 
-template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c);
+DEVICE double Species_Pressure(aerosol::Species* s, double temperature);
 
-template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(aerosol::box* b, aerosol::Condensation options);
+DEVICE double Species_Saturation(aerosol::Species* s, double temperature);
 
-DEVICE int64 own(Team* t, int64 n);
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature);
+
+DEVICE double LatentResistance(double latentHeat, double diffusivity, double molarMass, double temperature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b);
+
+template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b);
 
 DEVICE Slice<double> Step_floats(aerosol::Step* a, Team* t);
+
+template <class V> DEVICE bool vapours_moves(aerosol::vapours<V>* c, int64 s);
+
+template <> DEVICE bool vapours_moves<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s);
+
+template <class V> DEVICE bool vapours_holds(aerosol::vapours<V>* c, int64 s);
+
+template <> DEVICE bool vapours_holds<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s);
 
 template <class V> DEVICE bool vapours_airInRange(aerosol::vapours<V>* c);
 
 template <> DEVICE bool vapours_airInRange<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c);
 
 DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, double value);
+
+template <class V> DEVICE double vapours_supply(aerosol::vapours<V>* c, int64 s, double h);
+
+template <> DEVICE double vapours_supply<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s, double h);
 
 template <class V> DEVICE double vapours_attempt(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, V* uptake);
 
@@ -388,9 +422,9 @@ namespace aerosol {
 
 template <class V> DEVICE Results_2<aerosol::sweep<V>, bool> vapours_sweep(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, aerosol::ramp<V>* gas);
 
-template <class V> DEVICE V load(aerosol::Particles* p, int64 i, int64 species);
+template <class V> DEVICE void load(aerosol::Particles* p, int64 i, int64 species, V* m);
 
-template <> DEVICE Array<double, 32> load<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species);
+template <> DEVICE void load<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 32>* m);
 
 template <class V> struct response;
 
@@ -404,7 +438,11 @@ static_assert(sizeof(response<Array<double, 32>>) == 768 &&
 FIELD_AT(256, swept, response<Array<double, 32>>) &&
 FIELD_AT(512, mean, response<Array<double, 32>>));
 
-template <class V> DEVICE bool vapours_grow(aerosol::vapours<V>* c, V* m, double seconds, aerosol::ramp<V>* gas, aerosol::response<V>* r);
+template <class V> DEVICE bool vapours_grow(aerosol::vapours<V>* c, V* m, V* start, double seconds, aerosol::ramp<V>* gas, aerosol::response<V>* r);
+
+template <class V> DEVICE void assign(V* to, V* from);
+
+template <> DEVICE void assign<Array<double, 32>>(Array<double, 32>* to, Array<double, 32>* from);
 
 template <class V> DEVICE double total(V* m);
 
@@ -426,18 +464,18 @@ struct droplet {
   double volume;
   double moles;
   double solute;
-  double tension;
   double radius;
   double inverse;
+  double curvature;
   double cooling;
   bool operator==(const aerosol::droplet&) const = default;
 };
 static_assert(sizeof(droplet) == 56 &&
 FIELD_AT(8, moles, droplet) &&
 FIELD_AT(16, solute, droplet) &&
-FIELD_AT(24, tension, droplet) &&
-FIELD_AT(32, radius, droplet) &&
-FIELD_AT(40, inverse, droplet) &&
+FIELD_AT(24, radius, droplet) &&
+FIELD_AT(32, inverse, droplet) &&
+FIELD_AT(40, curvature, droplet) &&
 FIELD_AT(48, cooling, droplet));
 
 template <class V> DEVICE void vapours_describe(aerosol::vapours<V>* c, V* m, aerosol::droplet* d);
@@ -468,8 +506,6 @@ FIELD_AT(8, pure, exchange) &&
 FIELD_AT(16, rest, exchange) &&
 FIELD_AT(24, activity, exchange));
 
-template <class V> DEVICE aerosol::exchange vapours_exchange(aerosol::vapours<V>* c, aerosol::droplet* d, int64 s, double m, double saturated);
-
 }  // namespace aerosol
 
 namespace formulas {
@@ -480,25 +516,15 @@ DEVICE double exp(double x);
 
 DEVICE double KelvinFactor(double curvature);
 
-}  // namespace formulas
-
-namespace aerosol {
-
-template <class V> DEVICE double vapours_curvature(aerosol::vapours<V>* c, aerosol::droplet* d, int64 s);
-
-template <> DEVICE double vapours_curvature<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::droplet* d, int64 s);
-
-}  // namespace aerosol
-
-namespace formulas {
-
 DEVICE double Activity(double own, double rest);
 
+DEVICE double LatentFactor(double resistance, double heatTransition);
+
 }  // namespace formulas
 
 namespace aerosol {
 
-template <> DEVICE aerosol::exchange vapours_exchange<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::droplet* d, int64 s, double m, double saturated);
+DEVICE aerosol::exchange Vapour_exchange(aerosol::Vapour* v, aerosol::droplet* d, double m, double saturated);
 
 DEVICE Results_2<double, double> dissolved(double supply, double loss, double rest);
 
@@ -506,11 +532,15 @@ template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<
 
 DEVICE double resize(double excess);
 
-template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, double seconds, aerosol::ramp<Array<double, 32>>* gas, aerosol::response<Array<double, 32>>* r);
+template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, aerosol::ramp<Array<double, 32>>* gas, aerosol::response<Array<double, 32>>* r);
 
 template <class V> DEVICE void store(aerosol::Particles* p, int64 i, int64 species, V* m);
 
 template <> DEVICE void store<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 32>* m);
+
+template <class V> DEVICE void sumEach(Team* t, V* x, int64 species);
+
+template <> DEVICE void sumEach<Array<double, 32>>(Team* t, Array<double, 32>* x, int64 species);
 
 template <> DEVICE Results_2<aerosol::sweep<Array<double, 32>>, bool> vapours_sweep<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, aerosol::ramp<Array<double, 32>>* gas);
 
@@ -536,6 +566,8 @@ template <class V> DEVICE void vapours_finish(aerosol::vapours<V>* c, Team* t, a
 
 DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species);
 
+DEVICE void Gas_Book(aerosol::Gas* g, double change);
+
 template <> DEVICE void vapours_finish<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied);
 
 template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a);
@@ -546,6 +578,7 @@ DEVICE void Condense32(Team* t, aerosol::CondenseArgs* a);
 
 }  // namespace motes
 
+#include "formulas/formulas.cuh"
 
 namespace motes {
 
@@ -589,6 +622,11 @@ DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index) {
 }
 
 // state.go
+DEVICE int64 own(Team* t, int64 n) {
+  return go::min(t->Job(), n - 1LL);
+}
+
+// state.go
 DEVICE int32 flag(bool b) {
   if (b) {
     return 1;
@@ -596,14 +634,39 @@ DEVICE int32 flag(bool b) {
   return 0;
 }
 
-// vapour.go
-template <> DEVICE bool vapours_moves<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s) {
-  return ((go::shr(c->moving, uint32(s))) & 1U) != 0U;
-}
-
 }  // namespace aerosol
 
 namespace formulas {
+
+// air.go
+DEVICE double ThermalSpeed(double mass, double temperature) {
+  return ::sqrt(3.515793808398115e-23 * temperature * formulas::reciprocal(mass));
+}
+
+// vapour.go
+DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature) {
+  return 3.0 * diffusivity / formulas::ThermalSpeed(molarMass / 6.02214076e+23, temperature);
+}
+
+// air.go
+DEVICE double ThermalConductivity(double temperature) {
+  return 0.001 * (4.39 + 0.071 * temperature);
+}
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
+// air.go
+DEVICE double Air_Density(formulas::Air a) {
+  return formulas::MassConcentration(a.Pressure, 0.0289644, a.Temperature);
+}
+
+// vapour.go
+DEVICE double HeatFreePath(formulas::Air air) {
+  return formulas::VapourFreePath(formulas::ThermalConductivity(air.Temperature) / (formulas::Air_Density(air) * 1005.0), 0.0289644, air.Temperature);
+}
 
 // vapour.go
 DEVICE double WaterVapourPressure(double temperature) {
@@ -617,48 +680,32 @@ DEVICE double IceVapourPressure(double temperature) {
   return 611.15 * ::exp((23.036 - t / 333.7) * t / (279.82 + t));
 }
 
-// air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
 }  // namespace formulas
 
 namespace aerosol {
 
 // state.go
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
-  double pressure = s->VapourPressure;
-  if (pressure == 0.0 && s->Phase == 1LL) {
-    pressure = formulas::WaterVapourPressure(temperature);
-  } else if (pressure == 0.0 && s->Phase == 2LL) {
-    pressure = formulas::IceVapourPressure(temperature);
+DEVICE double Species_Pressure(aerosol::Species* s, double temperature) {
+  if (s->VapourPressure != 0.0 || s->Phase == 0LL) {
+    return s->VapourPressure;
+  } else if (s->Phase == 1LL) {
+    return formulas::WaterVapourPressure(temperature);
   }
-  return formulas::MassConcentration(pressure, s->MolarMass, temperature);
+  return formulas::IceVapourPressure(temperature);
+}
+
+// state.go
+DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
+  return formulas::MassConcentration(aerosol::Species_Pressure(s, temperature), s->MolarMass, temperature);
 }
 
 }  // namespace aerosol
 
 namespace formulas {
 
-// air.go
-DEVICE double ThermalSpeed(double mass, double temperature) {
-  return ::sqrt(3.515793808398115e-23 * temperature / mass);
-}
-
-// vapour.go
-DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature) {
-  return 3.0 * diffusivity / formulas::ThermalSpeed(molarMass / 6.02214076e+23, temperature);
-}
-
 // vapour.go
 DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature) {
   return 2.0 * tension * molarMass / (8.31446261815324 * temperature * density);
-}
-
-// air.go
-DEVICE double ThermalConductivity(double temperature) {
-  return 0.001 * (4.39 + 0.071 * temperature);
 }
 
 // vapour.go
@@ -666,53 +713,45 @@ DEVICE double LatentResistance(double latentHeat, double diffusivity, double mol
   return diffusivity * latentHeat / (formulas::ThermalConductivity(temperature) * temperature) * go::max(0.0, latentHeat * molarMass / (8.31446261815324 * temperature) - 1.0);
 }
 
-// air.go
-DEVICE double Air_Density(formulas::Air a) {
-  return formulas::MassConcentration(a.Pressure, 0.0289644, a.Temperature);
-}
-
-// vapour.go
-DEVICE double HeatFreePath(formulas::Air air) {
-  return formulas::VapourFreePath(formulas::ThermalConductivity(air.Temperature) / (formulas::Air_Density(air) * 1005.0), 0.0289644, air.Temperature);
-}
-
 }  // namespace formulas
 
 namespace aerosol {
 
 // vapour.go
-template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c) {
+template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b) {
   double temperature = c->air.Temperature;
-  bool heat = false;
-  for (int64 s = 0; s < 32LL; s++) {
-    if (!aerosol::vapours_moves<Array<double, 32>>(c, s)) {
-      continue;
+  auto _1 = c->species.len;
+  #pragma unroll 1
+  for (int64 s = t->rank(); s < _1; s += t->size()) {
+    aerosol::Vapour v = aerosol::Vapour{.Species = b->species[s], .HeatPath = formulas::HeatFreePath(c->air)};
+    v.Species.Accommodation *= c->Condensation.Accommodation;
+    v.Saturated = aerosol::Species_Saturation(&v.Species, temperature);
+    v.Path = formulas::VapourFreePath(v.Species.Diffusivity, v.Species.MolarMass, temperature);
+    v.Kelvin = double(aerosol::flag(c->Condensation.Kelvin)) * formulas::KelvinLength(v.Species.Volume, v.Species.MolarMass, 1.0, temperature);
+    v.Latent = double(aerosol::flag(c->Condensation.Latent)) * formulas::LatentResistance(v.Species.LatentHeat, v.Species.Diffusivity, v.Species.MolarMass, temperature);
+    if (!c->Condensation.MixedTension) {
+      v.Kelvin *= v.Species.Tension;
     }
-    aerosol::Species* sp = &c->species[s];
-    c->saturated[s] = aerosol::Species_Saturation(sp, temperature);
-    c->path[s] = formulas::VapourFreePath(sp->Diffusivity, sp->MolarMass, temperature);
-    if (c->Condensation.Kelvin && c->saturated[s] > 0.0) {
-      c->kelvin[s] = formulas::KelvinLength(sp->Volume, sp->MolarMass, 1.0, temperature);
+    if (c->Condensation.Activity == 0LL && v.Species.Phase != 0LL) {
+      v.PerSolute = 1.0 / v.Species.Volume;
+    } else if (c->Condensation.Activity != 2LL && (v.Species.Phase != 0LL || !c->Condensation.PureSolutes)) {
+      v.PerMole = v.Species.MolarMass;
     }
-    if (c->Condensation.Latent && c->saturated[s] > 0.0 && sp->LatentHeat > 0.0) {
-      c->latent[s] = formulas::LatentResistance(sp->LatentHeat, sp->Diffusivity, sp->MolarMass, temperature);
-      heat = true;
-    }
+    c->species[s] = v;
   }
-  if (heat) {
-    c->heatPath = formulas::HeatFreePath(c->air);
-  }
+  t->Barrier();
 }
 
 // vapour.go
-template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(aerosol::box* b, aerosol::Condensation options) {
+template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b) {
   aerosol::vapours<Array<double, 32>> c = {};
+  int64 n = b->species.len;
   auto& _1 = c.Condensation;
   auto& _2 = c.species;
   auto& _3 = c.air;
   auto& _4 = c.volume;
-  auto _5 = options;
-  auto _6 = b->species;
+  auto _5 = a->Options[aerosol::own(t, a->Options.len)];
+  auto _6 = a->Vapours.slice(t->Seat() * n).slice(0, n);
   auto _7 = b->air;
   auto _8 = b->volume;
   _1 = _5;
@@ -720,23 +759,32 @@ template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 
   _3 = _7;
   _4 = _8;
   for (int64 s = 0; s < 32LL; s++) {
-    if (s < b->gas.len) {
+    if (s < n) {
       c.gas[s] = b->gas[s].Concentration;
       c.moving |= go::shl(uint32(aerosol::flag(b->gas[s].Partitions)), uint32(s));
+      c.heat = c.heat || c.Condensation.Latent && b->gas[s].Partitions && b->species[s].LatentHeat > 0.0;
     }
   }
-  aerosol::vapours_refresh<Array<double, 32>>(&c);
+  if (a->Held.len > 0LL) {
+    c.held = a->Held[aerosol::own(t, a->Held.len)];
+  }
+  aerosol::vapours_refresh<Array<double, 32>>(&c, t, b);
   return c;
-}
-
-// state.go
-DEVICE int64 own(Team* t, int64 n) {
-  return go::min(t->Job(), n - 1LL);
 }
 
 // state.go
 DEVICE Slice<double> Step_floats(aerosol::Step* a, Team* t) {
   return a->Floats.slice(t->Seat() * a->Need.Floats, (t->Seat() + 1LL) * a->Need.Floats);
+}
+
+// vapour.go
+template <> DEVICE bool vapours_moves<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s) {
+  return ((go::shr(c->moving, (uint32(s) & 31U))) & 1U) != 0U;
+}
+
+// vapour.go
+template <> DEVICE bool vapours_holds<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s) {
+  return ((go::shr(c->held, (uint32(s) & 31U))) & 1U) != 0U;
 }
 
 // vapour.go
@@ -749,6 +797,14 @@ DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, d
   if (t->Leader() && b->meta->Fault.Cause == 0LL) {
     b->meta->Fault = aerosol::Fault{.Cause = cause, .Box = b->meta->ID, .Step = a->State.Clock[0].Step, .Value = value};
   }
+}
+
+// vapour.go
+template <> DEVICE double vapours_supply<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s, double h) {
+  if (aerosol::vapours_holds<Array<double, 32>>(c, s)) {
+    return 1.7976931348623157e+308;
+  }
+  return c->gas[s] + c->source[s] * h;
 }
 
 // vapour.go
@@ -765,7 +821,7 @@ template <> DEVICE Results_3<double, double, double> vapours_after<Array<double,
   double heat = 0.0;
   for (int64 s = 0; s < 32LL; s++) {
     if (c->Condensation.Heating && aerosol::vapours_moves<Array<double, 32>>(c, s)) {
-      heat += c->species[s].LatentHeat * (*uptake)[s];
+      heat += c->species[s].Species.LatentHeat * (*uptake)[s];
     }
   }
   temperature = c->air.Temperature + (heat / formulas::Air_Density(c->air) - work) / 1005.0;
@@ -784,20 +840,25 @@ template <> DEVICE aerosol::ramp<Array<double, 32>> vapours_ramp<Array<double, 3
     expansion = _1.r2;
   }
   for (int64 s = 0; s < 32LL; s++) {
+    if (!aerosol::vapours_moves<Array<double, 32>>(c, s)) {
+      continue;
+    }
+    double saturated = c->species[s].Saturated;
     double rise = 0.0;
     double early = 2.0 * (*late)[s];
-    if (aerosol::vapours_thermal<Array<double, 32>>(c) && aerosol::vapours_moves<Array<double, 32>>(c, s)) {
-      rise = aerosol::Species_Saturation(&c->species[s], temperature) * expansion - c->saturated[s];
+    if (aerosol::vapours_thermal<Array<double, 32>>(c)) {
+      rise = aerosol::Species_Saturation(&c->species[s].Species, temperature) * expansion - saturated;
     }
+    double gain = (c->source[s] * h - (*uptake)[s]) * double(aerosol::flag(!aerosol::vapours_holds<Array<double, 32>>(c, s)));
     auto& _3 = r.gas[s];
     auto& _4 = r.gasChange[s];
-    auto _5 = c->gas[s] - early * (*uptake)[s];
-    auto _6 = -(1.0 - early) * (*uptake)[s];
+    auto _5 = c->gas[s] + early * gain;
+    auto _6 = (1.0 - early) * gain;
     _3 = _5;
     _4 = _6;
     auto& _7 = r.saturated[s];
     auto& _8 = r.saturatedChange[s];
-    auto _9 = c->saturated[s] + early * rise;
+    auto _9 = saturated + early * rise;
     auto _10 = (1.0 - early) * rise;
     _7 = _9;
     _8 = _10;
@@ -806,14 +867,19 @@ template <> DEVICE aerosol::ramp<Array<double, 32>> vapours_ramp<Array<double, 3
 }
 
 // state.go
-template <> DEVICE Array<double, 32> load<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species) {
-  Array<double, 32> m = {};
+template <> DEVICE void load<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 32>* m) {
   for (int64 s = 0; s < 32LL; s++) {
     if (s < species) {
-      m[s] = p->Mass[s * p->Stride + i];
+      (*m)[s] = p->Mass[s * p->Stride + i];
     }
   }
-  return m;
+}
+
+// state.go
+template <> DEVICE void assign<Array<double, 32>>(Array<double, 32>* to, Array<double, 32>* from) {
+  for (int64 s = 0; s < 32LL; s++) {
+    (*to)[s] = (*from)[s];
+  }
 }
 
 // growth.go
@@ -841,7 +907,7 @@ DEVICE double InverseRadius(double volume) {
 
 // vapour.go
 DEVICE double TransitionFactor(double knudsen, double accommodation) {
-  return 0.75 * accommodation * (1.0 + knudsen) / (knudsen * (knudsen + 1.0 + 0.283 * accommodation) + 0.75 * accommodation);
+  return 0.75 * accommodation * (1.0 + knudsen) * formulas::reciprocal(knudsen * (knudsen + 1.0 + 0.283 * accommodation) + 0.75 * accommodation);
 }
 
 }  // namespace formulas
@@ -853,39 +919,55 @@ template <> DEVICE void vapours_describe<Array<double, 32>>(aerosol::vapours<Arr
   double volume = {};
   double moles = {};
   double solute = {};
-  double tension = {};
   for (int64 s = 0; s < 32LL; s++) {
     if (s < c->species.len) {
-      aerosol::Species* sp = &c->species[s];
-      volume += (*m)[s] * sp->Volume;
-      moles += (*m)[s] * sp->Moles;
-      solute += (*m)[s] * sp->Solute;
-      if (c->Condensation.MixedTension) {
-        tension += (*m)[s] * sp->Volume * sp->Tension;
-      }
+      aerosol::Vapour* v = &c->species[s];
+      auto _2 = volume + (*m)[s] * v->Species.Volume;
+      auto _3 = moles + (*m)[s] * v->Species.Moles;
+      auto _4 = solute + (*m)[s] * v->Species.Solute;
+      volume = _2;
+      moles = _3;
+      solute = _4;
     }
   }
   {
-    auto& _2 = d->volume;
-    auto& _3 = d->moles;
-    auto& _4 = d->solute;
-    auto _5 = volume;
-    auto _6 = moles;
-    auto _7 = solute;
-    _2 = _5;
-    _3 = _6;
-    _4 = _7;
+    auto& _5 = d->volume;
+    auto& _6 = d->moles;
+    auto& _7 = d->solute;
+    auto _8 = volume;
+    auto _9 = moles;
+    auto _10 = solute;
+    _5 = _8;
+    _6 = _9;
+    _7 = _10;
     if (volume == 0.0) {
       return;
     }
   }
-  d->inverse = formulas::InverseRadius(d->volume);
-  d->radius = 0.238732414637843 * d->volume * d->inverse * d->inverse;
-  if (c->Condensation.MixedTension) {
-    d->tension = tension / volume;
+  double inverse = formulas::InverseRadius(volume);
+  auto& _11 = d->radius;
+  auto& _12 = d->inverse;
+  auto& _13 = d->curvature;
+  auto& _14 = d->cooling;
+  auto _15 = 0.238732414637843 * volume * inverse * inverse;
+  auto _16 = inverse;
+  auto _17 = inverse;
+  auto _18 = 1.0;
+  _11 = _15;
+  _12 = _16;
+  _13 = _17;
+  _14 = _18;
+  if (c->heat) {
+    d->cooling = formulas::TransitionFactor(c->species[0].HeatPath * inverse, 1.0);
   }
-  if (c->heatPath != 0.0) {
-    d->cooling = 1.0 / formulas::TransitionFactor(c->heatPath * d->inverse, 1.0);
+  if (c->Condensation.MixedTension) {
+    double tension = 0.0;
+    for (int64 s = 0; s < 32LL; s++) {
+      if (s < c->species.len) {
+        tension += (*m)[s] * c->species[s].Species.Volume * c->species[s].Species.Tension;
+      }
+    }
+    d->curvature *= tension / volume;
   }
 }
 
@@ -922,29 +1004,14 @@ DEVICE double KelvinFactor(double curvature) {
   return formulas::exp(curvature);
 }
 
-}  // namespace formulas
-
-namespace aerosol {
-
-// vapour.go
-template <> DEVICE double vapours_curvature<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::droplet* d, int64 s) {
-  double tension = c->species[s].Tension;
-  if (c->Condensation.MixedTension) {
-    tension = d->tension;
-  }
-  return c->kelvin[s] * tension * d->inverse;
-}
-
-}  // namespace aerosol
-
-namespace formulas {
-
 // vapour.go
 DEVICE double Activity(double own, double rest) {
-  if (own == 0.0) {
-    return 0.0;
-  }
-  return own / (own + rest);
+  return own * formulas::reciprocal(own + rest + 1e-300);
+}
+
+// vapour.go
+DEVICE double LatentFactor(double resistance, double heatTransition) {
+  return heatTransition * formulas::reciprocal(heatTransition + resistance);
 }
 
 }  // namespace formulas
@@ -952,24 +1019,17 @@ DEVICE double Activity(double own, double rest) {
 namespace aerosol {
 
 // vapour.go
-template <> DEVICE aerosol::exchange vapours_exchange<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::droplet* d, int64 s, double m, double saturated) {
+DEVICE aerosol::exchange Vapour_exchange(aerosol::Vapour* v, aerosol::droplet* d, double m, double saturated) {
   aerosol::exchange e = {};
-  aerosol::Species* sp = &c->species[s];
-  double transition = formulas::TransitionFactor(c->path[s] * d->inverse, sp->Accommodation * c->Condensation.Accommodation);
-  e.conductance = formulas::TransferCoefficient(d->radius, sp->Diffusivity, transition);
+  double transition = formulas::TransitionFactor(v->Path * d->inverse, v->Species.Accommodation);
+  e.conductance = formulas::TransferCoefficient(d->radius, v->Species.Diffusivity, transition);
   if (saturated == 0.0) {
     return e;
   }
-  e.pure = saturated * formulas::KelvinFactor(aerosol::vapours_curvature<Array<double, 32>>(c, d, s));
-  if (c->Condensation.Activity == 0LL && sp->Phase != 0LL) {
-    e.rest = d->solute / sp->Volume;
-  } else if (c->Condensation.Activity != 2LL) {
-    e.rest = ::fabs(d->moles - m * sp->Moles) * sp->MolarMass;
-  }
+  e.pure = saturated * formulas::KelvinFactor(v->Kelvin * d->curvature);
+  e.rest = d->solute * v->PerSolute + ::fabs(d->moles - m * v->Species.Moles) * v->PerMole;
   e.activity = formulas::Activity(m, e.rest);
-  if (c->latent[s] != 0.0) {
-    e.conductance /= 1.0 + c->latent[s] * e.activity * e.pure * transition * d->cooling;
-  }
+  e.conductance *= formulas::LatentFactor(v->Latent * e.activity * e.pure * transition, d->cooling);
   return e;
 }
 
@@ -1003,7 +1063,7 @@ template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<
         continue;
       }
       double guess = (*m)[s];
-      aerosol::exchange e = aerosol::vapours_exchange<Array<double, 32>>(c, &d, s, guess, gas->saturated[s] + at * gas->saturatedChange[s]);
+      aerosol::exchange e = aerosol::Vapour_exchange(&c->species[s], &d, guess, gas->saturated[s] + at * gas->saturatedChange[s]);
       double swept = h * e.conductance;
       double supply = (*base)[s] + swept * (gas->gas[s] + at * gas->gasChange[s]);
       double loss = swept * e.pure;
@@ -1015,7 +1075,7 @@ template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<
         damping = _7.r1;
       }
       {
-        double feedback = damping * loss * e.activity * aerosol::vapours_curvature<Array<double, 32>>(c, &d, s) * c->species[s].Volume;
+        double feedback = damping * loss * e.activity * c->species[s].Kelvin * d.curvature * c->species[s].Species.Volume;
         if (x > 0.0 && feedback > 0.001 * d.volume) {
           double boost = 1.0 / (1.0 - go::min(0.9, feedback / (3.0 * d.volume)));
           auto _8 = go::max(x / 2.0, guess + (x - guess) * boost);
@@ -1057,8 +1117,8 @@ DEVICE double resize(double excess) {
 }
 
 // growth.go
-template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, double seconds, aerosol::ramp<Array<double, 32>>* gas, aerosol::response<Array<double, 32>>* r) {
-  Array<double, 32> start = *m;
+template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, aerosol::ramp<Array<double, 32>>* gas, aerosol::response<Array<double, 32>>* r) {
+  aerosol::assign<Array<double, 32>>(m, start);
   double least = 0.001 * aerosol::total<Array<double, 32>>(m);
   {
     double done = 0.0;
@@ -1070,10 +1130,13 @@ template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<d
       }
       h = go::min(h, 1.0 - done);
       double floor = 0.001 * go::max(aerosol::total<Array<double, 32>>(m), least);
-      Array<double, 32> base = *m;
-      Array<double, 32> y = *m;
-      Array<double, 32> gain = r->gain;
+      Array<double, 32> base = {};
+      Array<double, 32> y = {};
+      Array<double, 32> gain = {};
       Array<double, 32> first = {};
+      aerosol::assign<Array<double, 32>>(&base, m);
+      aerosol::assign<Array<double, 32>>(&y, m);
+      aerosol::assign<Array<double, 32>>(&gain, &r->gain);
       aerosol::stage<Array<double, 32>> st = {};
       bool solved = true;
       for (int64 part = 0LL; part < 2LL && solved; ++part) {
@@ -1109,14 +1172,10 @@ template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<d
         for (int64 s = 0; s < 32LL; s++) {
           double bend = (y[s] - (*m)[s] - first[s] * 3.414213562373095) * st.damping[s] * 0.4023689270621825;
           r->swept[s] += st.swept[s] * 3.414213562373095;
-          r->mean[s] += h * (((*m)[s] + y[s]) / 2.0 - start[s] - bend);
+          r->mean[s] += h * (((*m)[s] + y[s]) / 2.0 - (*start)[s] - bend);
         }
-        auto& _5 = *m;
-        auto& _6 = r->gain;
-        auto _7 = y;
-        auto _8 = gain;
-        _5 = _7;
-        _6 = _8;
+        aerosol::assign<Array<double, 32>>(m, &y);
+        aerosol::assign<Array<double, 32>>(&r->gain, &gain);
         done += h;
       }
       h *= aerosol::resize(excess);
@@ -1134,6 +1193,22 @@ template <> DEVICE void store<Array<double, 32>>(aerosol::Particles* p, int64 i,
   }
 }
 
+// state.go
+template <> DEVICE void sumEach<Array<double, 32>>(Team* t, Array<double, 32>* x, int64 species) {
+  for (int64 first = 0LL; first < 32LL && first < species; first += 4LL) {
+    Array<double, 4> four = {};
+    #pragma unroll
+    for (int64 k = 0; k < 4LL; k++) {
+      four[k] = (*x)[go::min(first + k, 32LL - 1LL)];
+    }
+    four = t->Sum4(four);
+    #pragma unroll
+    for (int64 k = 0; k < 4LL; k++) {
+      (*x)[go::min(first + k, 32LL - 1LL)] = four[k];
+    }
+  }
+}
+
 // implicit.go
 template <> DEVICE Results_2<aerosol::sweep<Array<double, 32>>, bool> vapours_sweep<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, aerosol::ramp<Array<double, 32>>* gas) {
   aerosol::sweep<Array<double, 32>> sums = {};
@@ -1142,14 +1217,15 @@ template <> DEVICE Results_2<aerosol::sweep<Array<double, 32>>, bool> vapours_sw
   auto _1 = b->Particles.Number.len;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
+    Array<double, 32> start = {};
+    Array<double, 32> m = {};
+    aerosol::load<Array<double, 32>>(&b->Particles, i, b->species.len, &start);
     double n = b->Particles.Number[i];
-    Array<double, 32> start = aerosol::load<Array<double, 32>>(&b->Particles, i, b->species.len);
     if (n == 0.0 || !ok) {
       continue;
     }
-    Array<double, 32> m = start;
     aerosol::response<Array<double, 32>> r = {};
-    ok = aerosol::vapours_grow<Array<double, 32>>(c, &m, h, gas, &r);
+    ok = aerosol::vapours_grow<Array<double, 32>>(c, &m, &start, h, gas, &r);
     aerosol::store<Array<double, 32>>(trial, i, b->species.len, &m);
     for (int64 s = 0; s < 32LL; s++) {
       double change = m[s] - start[s];
@@ -1165,25 +1241,22 @@ template <> DEVICE Results_2<aerosol::sweep<Array<double, 32>>, bool> vapours_sw
   }
   for (int64 s = 0; s < 32LL; s++) {
     if (aerosol::vapours_moves<Array<double, 32>>(c, s)) {
-      auto& _5 = sums.uptake[s];
-      auto& _6 = sums.traffic[s];
-      auto _7 = t->Sum(sums.uptake[s]);
-      auto _8 = t->Sum(sums.traffic[s]);
-      _5 = _7;
-      _6 = _8;
-      auto& _9 = sums.sink[s];
-      auto& _10 = sums.buffer[s];
-      auto& _11 = sums.bend[s];
-      auto _12 = t->Sum(sums.sink[s]);
-      auto _13 = t->Sum(sums.buffer[s]);
-      auto _14 = t->Sum(sums.bend[s]);
-      _9 = _12;
-      _10 = _13;
-      _11 = _14;
-    } else {
-      sums.uptake[s] = 0.0;
+      Array<double, 4> four = t->Sum4(Array<double, 4>{{sums.traffic[s], sums.sink[s], sums.buffer[s], sums.bend[s]}});
+      auto& _5 = sums.traffic[s];
+      auto& _6 = sums.sink[s];
+      auto& _7 = sums.buffer[s];
+      auto& _8 = sums.bend[s];
+      auto _9 = four[0];
+      auto _10 = four[1];
+      auto _11 = four[2];
+      auto _12 = four[3];
+      _5 = _9;
+      _6 = _10;
+      _7 = _11;
+      _8 = _12;
     }
   }
+  aerosol::sumEach<Array<double, 32>>(t, &sums.uptake, b->species.len);
   return Results_2<aerosol::sweep<Array<double, 32>>, bool>{sums, t->MaxInt32(aerosol::flag(!ok)) == 0};
 }
 
@@ -1191,16 +1264,17 @@ template <> DEVICE Results_2<aerosol::sweep<Array<double, 32>>, bool> vapours_sw
 template <> DEVICE Results_2<double, double> vapours_coupling<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s) {
   double share = {};
   double lever = {};
-  if (!aerosol::vapours_thermal<Array<double, 32>>(c) || c->saturated[s] == 0.0) {
-    return Results_2<double, double>{0.0, 1.0};
+  aerosol::Vapour* sp = &c->species[s];
+  lever = double(aerosol::flag(!aerosol::vapours_holds<Array<double, 32>>(c, s)));
+  if (!aerosol::vapours_thermal<Array<double, 32>>(c) || sp->Saturated == 0.0) {
+    return Results_2<double, double>{0.0, lever};
   }
-  share = go::min(1.0, c->gas[s] / c->saturated[s]);
-  aerosol::Species* sp = &c->species[s];
-  if (!c->Condensation.Heating || sp->VapourPressure != 0.0) {
-    return Results_2<double, double>{share, 1.0};
+  share = go::min(1.0, c->gas[s] / sp->Saturated);
+  if (!c->Condensation.Heating || sp->Species.VapourPressure != 0.0) {
+    return Results_2<double, double>{share, lever};
   }
-  double x = sp->LatentHeat / c->air.Temperature;
-  return Results_2<double, double>{share, 1.0 + share * c->saturated[s] * x * x * sp->MolarMass / (8356.034931244007 * formulas::Air_Density(c->air))};
+  double x = sp->Species.LatentHeat / c->air.Temperature;
+  return Results_2<double, double>{share, lever + share * sp->Saturated * x * x * sp->Species.MolarMass / (8356.034931244007 * formulas::Air_Density(c->air))};
 }
 
 // implicit.go
@@ -1215,8 +1289,8 @@ DEVICE double lateness(double z) {
 template <> DEVICE double vapours_attempt<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, Array<double, 32>* uptake) {
   Array<double, 32> late = {};
   for (int64 _1 = 0; _1 < 10LL; _1++) {
-    aerosol::ramp<Array<double, 32>> gas = aerosol::vapours_ramp<Array<double, 32>>(c, uptake, &late, h);
-    auto _2 = aerosol::vapours_sweep<Array<double, 32>>(c, t, b, trial, h, &gas);
+    aerosol::ramp<Array<double, 32>> path = aerosol::vapours_ramp<Array<double, 32>>(c, uptake, &late, h);
+    auto _2 = aerosol::vapours_sweep<Array<double, 32>>(c, t, b, trial, h, &path);
     aerosol::sweep<Array<double, 32>> sums = _2.r0;
     bool ok = _2.r1;
     if (!ok) {
@@ -1234,24 +1308,25 @@ template <> DEVICE double vapours_attempt<Array<double, 32>>(aerosol::vapours<Ar
       double share = _4.r0;
       double lever = _4.r1;
       double drive = sums.traffic[s] / go::max(z + buffer, 1e-30);
-      double slope = gas.gasChange[s] - share * gas.saturatedChange[s];
+      double slope = path.gasChange[s] - share * path.saturatedChange[s];
       double change = slope / go::max(1.0 - 2.0 * late[s], 1e-12);
       double residual = (*uptake)[s] - sums.uptake[s];
       double fitted = aerosol::lateness(z * lever / (1.0 + buffer * lever));
       double shift = (fitted - late[s]) * change;
       double step = (residual - z * shift) / (1.0 + lever * (z * (0.5 + fitted) + buffer));
-      double floor = 1e-07 * c->gas[s];
+      double gas = c->gas[s] + c->source[s] * h;
+      double floor = 1e-07 * gas;
       converged = converged && ::fabs(lever * (0.5 + fitted) * step + shift) <= 5e-05 * drive + floor && lever * ::fabs(residual - step) <= 5e-05 * (drive + sums.traffic[s]) + floor;
       auto& _5 = (*uptake)[s];
       auto& _6 = late[s];
-      auto _7 = go::min(c->gas[s], (*uptake)[s] - step);
+      auto _7 = go::min(aerosol::vapours_supply<Array<double, 32>>(c, s, h), (*uptake)[s] - step);
       auto _8 = fitted;
       _5 = _7;
       _6 = _8;
       {
         double miss = lever * ::fabs(sums.bend[s] - z * slope / 12.0) / (1.0 + (z + buffer) * lever);
         if (miss != 0.0) {
-          excess = go::max(excess, miss / (0.00015 * drive + 3e-07 * c->gas[s]));
+          excess = go::max(excess, miss / (0.00015 * drive + 3e-07 * gas));
         }
       }
     }
@@ -1305,12 +1380,14 @@ DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species) {
 
 // state.go
 DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
-  auto _1 = b->Particles.Number.len;
+  Slice<double> number = b->Particles.Number;
+  uint64 limit = go::cast<uint64>(1e-100 / factor) - 1ULL;
+  auto _1 = number.len;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
-    double n = b->Particles.Number[i];
-    b->Particles.Number[i] = n * factor;
-    if (n != 0.0 && n * factor < 1e-100) {
+    double n = number[i];
+    number[i] = n * factor;
+    if (go::cast<uint64>(n) - 1ULL < limit) {
       aerosol::Particles_free(&b->Particles, i, b->species.len);
     }
   }
@@ -1319,10 +1396,13 @@ DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
 // vapour.go
 template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, Array<double, 32>* uptake, double h) {
   for (int64 s = 0; s < 32LL; s++) {
-    if (aerosol::vapours_moves<Array<double, 32>>(c, s) && (*uptake)[s] > c->gas[s]) {
-      (*uptake)[s] = aerosol::ration(t, b->Particles.Number, from->Mass.slice(s * from->Stride), to->Mass.slice(s * to->Stride), c->gas[s]);
+    double supply = aerosol::vapours_supply<Array<double, 32>>(c, s, h);
+    if (aerosol::vapours_moves<Array<double, 32>>(c, s) && (*uptake)[s] > supply) {
+      (*uptake)[s] = aerosol::ration(t, b->Particles.Number, from->Mass.slice(s * from->Stride), to->Mass.slice(s * to->Stride), supply);
     }
-    c->gas[s] = go::max(0.0, c->gas[s] - (*uptake)[s]);
+    if (!aerosol::vapours_holds<Array<double, 32>>(c, s)) {
+      c->gas[s] = go::max(0.0, supply - (*uptake)[s]);
+    }
     c->taken[s] += (*uptake)[s] * c->volume;
   }
   if (!aerosol::vapours_thermal<Array<double, 32>>(c)) {
@@ -1343,20 +1423,28 @@ template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array
   for (int64 s = 0; s < 32LL; s++) {
     c->gas[s] *= thinning;
   }
-  aerosol::vapours_refresh<Array<double, 32>>(c);
+  t->Barrier();
+  aerosol::vapours_refresh<Array<double, 32>>(c, t, b);
 }
 
 // state.go
 DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species) {
   double mass = {};
   double volume = {};
-  auto _1 = species;
-  for (int64 s = 0; s < _1.len; s++) {
+  mass = p->Mass[i];
+  volume = mass * species[0].Volume;
+  for (int64 s = 1LL; s < species.len; ++s) {
     double m = p->Mass[s * p->Stride + i];
     mass += m;
     volume += m * species[s].Volume;
   }
   return Results_2<double, double>{mass, volume};
+}
+
+// forcing.go
+DEVICE void Gas_Book(aerosol::Gas* g, double change) {
+  g->Source += go::max(change, 0.0);
+  g->Sink += go::max(-change, 0.0);
 }
 
 // vapour.go
@@ -1398,6 +1486,9 @@ template <> DEVICE void vapours_finish<Array<double, 32>>(aerosol::vapours<Array
       auto _14 = c->taken[s];
       _11 = _13;
       _12 = _14;
+      if (aerosol::vapours_holds<Array<double, 32>>(c, s)) {
+        aerosol::Gas_Book(&b->gas[s], c->taken[s]);
+      }
     }
   }
 }
@@ -1405,35 +1496,53 @@ template <> DEVICE void vapours_finish<Array<double, 32>>(aerosol::vapours<Array
 // implicit.go
 template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a) {
   aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
-  aerosol::vapours<Array<double, 32>> c = aerosol::newVapours<Array<double, 32>>(&b, a->Options[aerosol::own(t, a->Options.len)]);
+  aerosol::vapours<Array<double, 32>> c = aerosol::newVapours<Array<double, 32>>(t, a, &b);
   aerosol::Particles trial = aerosol::Particles{.Mass = aerosol::Step_floats(&a->Step, t), .Stride = a->Step.State.Slots};
   bool emptied = false;
   Array<double, 32> trend = {};
+  for (int64 s = 0; s < 32LL; s++) {
+    if (!aerosol::vapours_moves<Array<double, 32>>(&c, s)) {
+      continue;
+    }
+    trend[s] = b.gas[s].Transfer / (b.volume * b.seconds);
+    if (a->Before.len > 0LL && !aerosol::vapours_holds<Array<double, 32>>(&c, s)) {
+      double start = go::min(c.gas[s], a->Before[t->Job() * b.gas.len + s].Concentration);
+      auto& _2 = c.source[s];
+      auto& _3 = c.gas[s];
+      auto _4 = (c.gas[s] - start) / b.seconds;
+      auto _5 = start;
+      _2 = _4;
+      _3 = _5;
+    }
+  }
   {
     double left = b.seconds;
     double h = b.seconds;
     int64 tries = 0LL;
     for (; left > 0.0 && aerosol::vapours_airInRange<Array<double, 32>>(&c); ++tries) {
-      if (tries == 1048576LL || h < 1e-15) {
+      if (tries == 1048576LL || h < 1e-30) {
         aerosol::Step_fail(&a->Step, t, &b, 3LL, h);
         break;
       }
-      h = go::min(h, left);
+      if (h > left * 0.999999999) {
+        h = left;
+      }
       if (c.Condensation.Updraft != 0.0) {
         h = go::min(h, 4.0 / ::fabs(c.Condensation.Updraft));
       }
       Array<double, 32> uptake = {};
       for (int64 s = 0; s < 32LL; s++) {
-        uptake[s] = go::min(c.gas[s], trend[s] * h);
+        uptake[s] = go::min(aerosol::vapours_supply<Array<double, 32>>(&c, s, h), trend[s] * h);
       }
       double excess = aerosol::vapours_attempt<Array<double, 32>>(&c, t, &b, &trial, h, &uptake);
       if (excess <= 1.0) {
         aerosol::vapours_settle<Array<double, 32>>(&c, t, &b, &b.Particles, &trial, &uptake, h);
-        auto _2 = b.Particles.Number.len;
+        auto _7 = b.Particles.Number.len;
         #pragma unroll 1
-        for (int64 i = t->rank(); i < _2; i += t->size()) {
+        for (int64 i = t->rank(); i < _7; i += t->size()) {
           if (b.Particles.Number[i] != 0.0) {
-            Array<double, 32> m = aerosol::load<Array<double, 32>>(&trial, i, b.species.len);
+            Array<double, 32> m = {};
+            aerosol::load<Array<double, 32>>(&trial, i, b.species.len, &m);
             aerosol::store<Array<double, 32>>(&b.Particles, i, b.species.len, &m);
             emptied = emptied || aerosol::total<Array<double, 32>>(&m) == 0.0;
           }
@@ -1443,10 +1552,10 @@ template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseAr
         }
         left -= h;
       }
-      h *= aerosol::resize(excess);
-      if (left < 1e-12 * b.seconds) {
-        break;
+      for (int64 s = 0; s < 32LL; s++) {
+        trend[s] *= double(aerosol::flag(excess < 100.0));
       }
+      h *= aerosol::resize(excess);
     }
   }
   aerosol::vapours_finish<Array<double, 32>>(&c, t, a, &b, emptied);
@@ -1459,7 +1568,7 @@ DEVICE void Condense32(Team* t, aerosol::CondenseArgs* a) {
 
 }  // namespace aerosol
 
-extern "C" __global__ void __launch_bounds__(256)
+extern "C" __global__ void __launch_bounds__(128, 3)
 aerosol_Condense32(const __grid_constant__ aerosol::CondenseArgs args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     aerosol::Condense32(&t, const_cast<aerosol::CondenseArgs*>(&args));

@@ -177,16 +177,26 @@ FIELD_AT(56, Exponent, Wall) &&
 FIELD_AT(64, Factor, Wall) &&
 FIELD_AT(72, Sample, Wall));
 
+struct Memo {
+  uint64 Key;
+  double Survival;
+  bool operator==(const aerosol::Memo&) const = default;
+};
+static_assert(sizeof(Memo) == 16 &&
+FIELD_AT(8, Survival, Memo));
+
 struct DepositArgs {
   aerosol::Step Step;
   Slice<aerosol::Wall> Walls;
   Slice<double> LogDiameters;
   Slice<double> Rate;
+  Slice<aerosol::Memo> Memos;
 };
-static_assert(sizeof(DepositArgs) == 336 &&
+static_assert(sizeof(DepositArgs) == 360 &&
 FIELD_AT(264, Walls, DepositArgs) &&
 FIELD_AT(288, LogDiameters, DepositArgs) &&
-FIELD_AT(312, Rate, DepositArgs));
+FIELD_AT(312, Rate, DepositArgs) &&
+FIELD_AT(336, Memos, DepositArgs));
 
 template <class V> DEVICE void deposit(Team* t, aerosol::DepositArgs* a);
 
@@ -271,9 +281,11 @@ namespace aerosol {
 
 DEVICE random::Stream Step_stream(aerosol::Step* a, aerosol::box* b, int64 process, int64 part);
 
-template <class V> DEVICE V load(aerosol::Particles* p, int64 i, int64 species);
+DEVICE uint64 hash(uint64 key, double x);
 
-template <> DEVICE Array<double, 32> load<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species);
+template <class V> DEVICE void load(aerosol::Particles* p, int64 i, int64 species, V* m);
+
+template <> DEVICE void load<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 32>* m);
 
 struct body {
   double mass;
@@ -421,6 +433,7 @@ DEVICE void Deposit32(Team* t, aerosol::DepositArgs* a);
 
 }  // namespace motes
 
+#include "formulas/formulas.cuh"
 
 namespace motes {
 
@@ -501,15 +514,19 @@ DEVICE random::Stream Step_stream(aerosol::Step* a, aerosol::box* b, int64 proce
   return random::New(a->State.Seed, b->meta->Stream, process, b->meta->Draws[process], part);
 }
 
+// loss.go
+DEVICE uint64 hash(uint64 key, double x) {
+  key = (key ^ go::cast<uint64>(x)) * 11400714819323198485ULL;
+  return key ^ (key >> 32);
+}
+
 // state.go
-template <> DEVICE Array<double, 32> load<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species) {
-  Array<double, 32> m = {};
+template <> DEVICE void load<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 32>* m) {
   for (int64 s = 0; s < 32LL; s++) {
     if (s < species) {
-      m[s] = p->Mass[s * p->Stride + i];
+      (*m)[s] = p->Mass[s * p->Stride + i];
     }
   }
-  return m;
 }
 
 // loss.go
@@ -719,12 +736,12 @@ DEVICE formulas::Drift NewDrift(formulas::Particle p, formulas::Air air, double 
 
 // particle.go
 DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  return 1.0 + meanFreePath / radius * (1.257 + 0.4 * formulas::exp(-1.1 / meanFreePath * radius));
+  return 1.0 + meanFreePath * formulas::reciprocal(radius) * (1.257 + 0.4 * formulas::exp(-1.1 * formulas::reciprocal(meanFreePath) * radius));
 }
 
 // particle.go
 DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) * (1.0 / (18.84955592153876 * air.Viscosity * radius));
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * formulas::reciprocal(18.84955592153876 * air.Viscosity * radius);
 }
 
 // particle.go
@@ -775,11 +792,11 @@ DEVICE double Drift_deposition(formulas::Drift d, double z) {
   if (d.Diffusion == 0.0) {
     return go::max(z, 0.0);
   }
-  double x = 1.5707963267948966 / d.Diffusion * z;
+  double x = 1.5707963267948966 * formulas::reciprocal(d.Diffusion) * z;
   if (::fabs(x) < 0.05) {
     return 0.6366197723675814 * d.Diffusion * (1.0 + x * (0.5 + x * (0.08333333333333333 + x * x * (-0.001388888888888889 + x * x * 3.306878306878307e-05))));
   }
-  return z / (1.0 - formulas::exp(go::min(-x, 700.0)));
+  return z * formulas::reciprocal(1.0 - formulas::exp(go::min(-x, 690.0)));
 }
 
 // wall.go
@@ -803,10 +820,11 @@ DEVICE double Drift_SphereLoss(formulas::Drift d, double radius) {
 // wall.go
 DEVICE double Drift_BoxLoss(formulas::Drift d, double length, double width, double height) {
   double floor = formulas::Drift_deposition(d, d.Electric + d.Settling);
+  double sides = (length + width) * formulas::reciprocal(length * width);
   if (d.Electric == 0.0) {
-    return 1.2732395447351628 * d.Diffusion * (1.0 / length + 1.0 / width) + (2.0 * floor - d.Settling) * (1.0 / height);
+    return 1.2732395447351628 * d.Diffusion * sides + (2.0 * floor - d.Settling) * formulas::reciprocal(height);
   }
-  return 2.0 * formulas::Drift_deposition(d, d.Electric) * (1.0 / length + 1.0 / width) + (floor + formulas::Drift_deposition(d, d.Electric - d.Settling)) * (1.0 / height);
+  return 2.0 * formulas::Drift_deposition(d, d.Electric) * sides + (floor + formulas::Drift_deposition(d, d.Electric - d.Settling)) * formulas::reciprocal(height);
 }
 
 }  // namespace formulas
@@ -883,9 +901,16 @@ DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species) {
 
 // state.go
 template <> DEVICE void sumEach<Array<double, 32>>(Team* t, Array<double, 32>* x, int64 species) {
-  for (int64 s = 0; s < 32LL; s++) {
-    if (s < species) {
-      (*x)[s] = t->Sum((*x)[s]);
+  for (int64 first = 0LL; first < 32LL && first < species; first += 4LL) {
+    Array<double, 4> four = {};
+    #pragma unroll
+    for (int64 k = 0; k < 4LL; k++) {
+      four[k] = (*x)[go::min(first + k, 32LL - 1LL)];
+    }
+    four = t->Sum4(four);
+    #pragma unroll
+    for (int64 k = 0; k < 4LL; k++) {
+      (*x)[go::min(first + k, 32LL - 1LL)] = four[k];
     }
   }
 }
@@ -897,12 +922,18 @@ template <> DEVICE void deposit<Array<double, 32>>(Team* t, aerosol::DepositArgs
   formulas::Shape shape = b.meta->Shape;
   int64 species = b.species.len;
   random::Stream stream = aerosol::Step_stream(&a->Step, &b, 1LL, 0LL);
+  uint64 conditions = aerosol::hash(aerosol::hash(aerosol::hash(0ULL, b.air.Temperature), b.air.Pressure), b.seconds);
+  Slice<aerosol::Memo> memos = a->Memos;
+  if (memos.len > 0LL) {
+    memos = memos.slice(t->Job() * a->Step.State.Slots);
+  }
   Array<double, 32> lost = {};
   auto _1 = b.Particles.Number.len;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
+    Array<double, 32> m = {};
+    aerosol::load<Array<double, 32>>(&b.Particles, i, species, &m);
     double n = b.Particles.Number[i];
-    Array<double, 32> m = aerosol::load<Array<double, 32>>(&b.Particles, i, species);
     if (n == 0.0) {
       continue;
     }
@@ -910,7 +941,18 @@ template <> DEVICE void deposit<Array<double, 32>>(Team* t, aerosol::DepositArgs
     if (wall.Field != 0.0) {
       x.charge = b.Particles.Charge[i];
     }
-    double left = n * aerosol::decay(aerosol::DepositArgs_lossRate(a, &wall, x, shape, b.air) * b.seconds);
+    aerosol::Memo memo = aerosol::Memo{};
+    uint64 key = aerosol::hash(aerosol::hash(aerosol::hash(conditions, x.mass), x.volume), x.charge) | 1ULL;
+    if (memos.len > 0LL) {
+      memo = memos[i];
+    }
+    if (memo.Key != key) {
+      memo = aerosol::Memo{.Key = key, .Survival = aerosol::decay(aerosol::DepositArgs_lossRate(a, &wall, x, shape, b.air) * b.seconds)};
+      if (memos.len > 0LL) {
+        memos[i] = memo;
+      }
+    }
+    double left = n * memo.Survival;
     if (wall.Sample) {
       left = n * double(aerosol::flag(random::Stream_Uniform(stream, i) * n < left));
     }
@@ -940,7 +982,7 @@ DEVICE void Deposit32(Team* t, aerosol::DepositArgs* a) {
 
 }  // namespace aerosol
 
-extern "C" __global__ void __launch_bounds__(256)
+extern "C" __global__ void __launch_bounds__(256, 3)
 aerosol_Deposit32(const __grid_constant__ aerosol::DepositArgs args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     aerosol::Deposit32(&t, const_cast<aerosol::DepositArgs*>(&args));

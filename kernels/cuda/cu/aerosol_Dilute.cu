@@ -296,12 +296,14 @@ DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species) {
 
 // state.go
 DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
-  auto _1 = b->Particles.Number.len;
+  Slice<double> number = b->Particles.Number;
+  uint64 limit = go::cast<uint64>(1e-100 / factor) - 1ULL;
+  auto _1 = number.len;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
-    double n = b->Particles.Number[i];
-    b->Particles.Number[i] = n * factor;
-    if (n != 0.0 && n * factor < 1e-100) {
+    double n = number[i];
+    number[i] = n * factor;
+    if (go::cast<uint64>(n) - 1ULL < limit) {
       aerosol::Particles_free(&b->Particles, i, b->species.len);
     }
   }

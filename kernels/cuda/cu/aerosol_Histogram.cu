@@ -329,6 +329,7 @@ DEVICE void Histogram(Team* t, aerosol::HistogramArgs* a);
 
 }  // namespace motes
 
+#include "formulas/formulas.cuh"
 
 namespace motes {
 
@@ -375,8 +376,9 @@ DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index) {
 DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species) {
   double mass = {};
   double volume = {};
-  auto _1 = species;
-  for (int64 s = 0; s < _1.len; s++) {
+  mass = p->Mass[i];
+  volume = mass * species[0].Volume;
+  for (int64 s = 1LL; s < species.len; ++s) {
     double m = p->Mass[s * p->Stride + i];
     mass += m;
     volume += m * species[s].Volume;
@@ -507,10 +509,7 @@ DEVICE double KelvinFactor(double curvature) {
 
 // vapour.go
 DEVICE double Activity(double own, double rest) {
-  if (own == 0.0) {
-    return 0.0;
-  }
-  return own / (own + rest);
+  return own * formulas::reciprocal(own + rest + 1e-300);
 }
 
 // vapour.go

@@ -277,9 +277,9 @@ namespace aerosol {
 
 DEVICE double waterRelaxation(double diameter, formulas::Air air);
 
-template <class V> DEVICE V load(aerosol::Particles* p, int64 i, int64 species);
+template <class V> DEVICE void load(aerosol::Particles* p, int64 i, int64 species, V* m);
 
-template <> DEVICE Array<double, 3> load<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species);
+template <> DEVICE void load<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 3>* m);
 
 struct body {
   double mass;
@@ -343,6 +343,7 @@ DEVICE void Measure3(Team* t, aerosol::MeasureArgs* a);
 
 }  // namespace motes
 
+#include "formulas/formulas.cuh"
 
 namespace motes {
 
@@ -412,12 +413,12 @@ DEVICE double exp(double x) {
 
 // particle.go
 DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  return 1.0 + meanFreePath / radius * (1.257 + 0.4 * formulas::exp(-1.1 / meanFreePath * radius));
+  return 1.0 + meanFreePath * formulas::reciprocal(radius) * (1.257 + 0.4 * formulas::exp(-1.1 * formulas::reciprocal(meanFreePath) * radius));
 }
 
 // particle.go
 DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) * (1.0 / (18.84955592153876 * air.Viscosity * radius));
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * formulas::reciprocal(18.84955592153876 * air.Viscosity * radius);
 }
 
 }  // namespace formulas
@@ -430,15 +431,13 @@ DEVICE double waterRelaxation(double diameter, formulas::Air air) {
 }
 
 // state.go
-template <> DEVICE Array<double, 3> load<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species) {
-  Array<double, 3> m = {};
+template <> DEVICE void load<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 3>* m) {
   #pragma unroll
   for (int64 s = 0; s < 3LL; s++) {
     if (s < species) {
-      m[s] = p->Mass[s * p->Stride + i];
+      (*m)[s] = p->Mass[s * p->Stride + i];
     }
   }
-  return m;
 }
 
 // loss.go
@@ -554,10 +553,16 @@ DEVICE int32 flag(bool b) {
 
 // state.go
 template <> DEVICE void sumEach<Array<double, 3>>(Team* t, Array<double, 3>* x, int64 species) {
-  #pragma unroll
-  for (int64 s = 0; s < 3LL; s++) {
-    if (s < species) {
-      (*x)[s] = t->Sum((*x)[s]);
+  for (int64 first = 0LL; first < 3LL && first < species; first += 4LL) {
+    Array<double, 4> four = {};
+    #pragma unroll
+    for (int64 k = 0; k < 4LL; k++) {
+      four[k] = (*x)[go::min(first + k, 3LL - 1LL)];
+    }
+    four = t->Sum4(four);
+    #pragma unroll
+    for (int64 k = 0; k < 4LL; k++) {
+      (*x)[go::min(first + k, 3LL - 1LL)] = four[k];
     }
   }
 }
@@ -584,8 +589,9 @@ template <> DEVICE void measure<Array<double, 3>>(Team* t, aerosol::MeasureArgs*
   auto _1 = b.Particles.Number.len;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
+    Array<double, 3> m = {};
+    aerosol::load<Array<double, 3>>(&b.Particles, i, species, &m);
     double n = b.Particles.Number[i];
-    Array<double, 3> m = aerosol::load<Array<double, 3>>(&b.Particles, i, species);
     double charge = b.Particles.Charge[i];
     if (n == 0.0) {
       continue;
@@ -622,33 +628,23 @@ template <> DEVICE void measure<Array<double, 3>>(Team* t, aerosol::MeasureArgs*
     }
   }
   aerosol::sumEach<Array<double, 3>>(t, &condensed, species);
-  x = [&] {
-    auto&& _16 = t->Sum(x.Number);
-    auto&& _17 = t->Sum(x.Log);
-    auto&& _18 = t->Sum(x.LogSquare);
-    auto&& _19 = t->Sum(x.Surface);
-    auto&& _20 = t->Sum(x.Volume);
-    auto&& _21 = aerosol::total<Array<double, 3>>(&condensed);
-    auto&& _22 = t->Sum(x.PM1);
-    auto&& _23 = t->Sum(x.PM25);
-    auto&& _24 = t->Sum(x.Entropy);
-    auto&& _25 = t->Sum(x.Charge);
-    auto&& _26 = t->Count(x.Active);
-    return aerosol::Totals{.Number = _16, .Log = _17, .LogSquare = _18, .Surface = _19, .Volume = _20, .Mass = _21, .PM1 = _22, .PM25 = _23, .Entropy = _24, .Charge = _25, .Active = _26};
-  }();
+  Array<double, 4> p = t->Sum4(Array<double, 4>{{x.Number, x.Log, x.LogSquare, x.Surface}});
+  Array<double, 4> q = t->Sum4(Array<double, 4>{{x.Volume, x.PM1, x.PM25, x.Entropy}});
+  Array<double, 4> r = t->Sum4(Array<double, 4>{{x.Charge, double(x.Active)}});
+  x = aerosol::Totals{.Number = p[0], .Log = p[1], .LogSquare = p[2], .Surface = p[3], .Volume = q[0], .Mass = aerosol::total<Array<double, 3>>(&condensed), .PM1 = q[1], .PM25 = q[2], .Entropy = q[3], .Charge = r[0], .Active = int64(r[1])};
   if (!t->Leader()) {
     return;
   }
   x.Box = *b.meta;
-  auto& _27 = a->Totals[t->Job()];
-  auto _28 = x;
-  _27 = _28;
+  auto& _16 = a->Totals[t->Job()];
+  auto _17 = x;
+  _16 = _17;
   #pragma unroll
   for (int64 s = 0; s < 3LL; s++) {
     if (s < species) {
-      auto& _30 = a->Budgets[t->Job() * species + s];
-      auto _31 = aerosol::Budget{.Gas = b.gas[s], .Condensed = condensed[s]};
-      _30 = _31;
+      auto& _19 = a->Budgets[t->Job() * species + s];
+      auto _20 = aerosol::Budget{.Gas = b.gas[s], .Condensed = condensed[s]};
+      _19 = _20;
     }
   }
 }
@@ -660,7 +656,7 @@ DEVICE void Measure3(Team* t, aerosol::MeasureArgs* a) {
 
 }  // namespace aerosol
 
-extern "C" __global__ void __launch_bounds__(256)
+extern "C" __global__ void __launch_bounds__(128, 5)
 aerosol_Measure3(const __grid_constant__ aerosol::MeasureArgs args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     aerosol::Measure3(&t, const_cast<aerosol::MeasureArgs*>(&args));

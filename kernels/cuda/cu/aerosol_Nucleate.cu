@@ -273,15 +273,17 @@ DEVICE bool Range_holds(aerosol::Range r, double x);
 
 namespace formulas {
 
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
 DEVICE double WaterVapourPressure(double temperature);
 
 DEVICE double IceVapourPressure(double temperature);
 
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
-
 }  // namespace formulas
 
 namespace aerosol {
+
+DEVICE double Species_Pressure(aerosol::Species* s, double temperature);
 
 DEVICE double Species_Saturation(aerosol::Species* s, double temperature);
 
@@ -343,24 +345,28 @@ struct pool {
   aerosol::Particles* from;
   Slice<aerosol::Species> species;
   int64 slots;
+  int64 mask;
   Slice<int64> origin;
   Slice<double> weight;
   Slice<int64> keys;
   Slice<int64> position;
   Slice<int64> piece;
 };
-static_assert(sizeof(pool) == 160 &&
+static_assert(sizeof(pool) == 168 &&
 FIELD_AT(8, species, pool) &&
 FIELD_AT(32, slots, pool) &&
-FIELD_AT(40, origin, pool) &&
-FIELD_AT(64, weight, pool) &&
-FIELD_AT(88, keys, pool) &&
-FIELD_AT(112, position, pool) &&
-FIELD_AT(136, piece, pool));
+FIELD_AT(40, mask, pool) &&
+FIELD_AT(48, origin, pool) &&
+FIELD_AT(72, weight, pool) &&
+FIELD_AT(96, keys, pool) &&
+FIELD_AT(120, position, pool) &&
+FIELD_AT(144, piece, pool));
 
 DEVICE Slice<int64> Step_ints(aerosol::Step* a, Team* t);
 
 DEVICE Slice<double> Step_floats(aerosol::Step* a, Team* t);
+
+DEVICE aerosol::pool Step_poolOf(aerosol::Step* a, Team* t, aerosol::Particles* from, int64 n);
 
 DEVICE aerosol::pool Step_pool(aerosol::Step* a, Team* t, int64 boxes);
 
@@ -371,22 +377,34 @@ template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
 namespace aerosol {
 
 struct moments {
-  double number;
   double radius;
   double area;
-  double volume;
   double mass;
   double entropy;
   bool operator==(const aerosol::moments&) const = default;
 };
-static_assert(sizeof(moments) == 48 &&
-FIELD_AT(8, radius, moments) &&
-FIELD_AT(16, area, moments) &&
-FIELD_AT(24, volume, moments) &&
-FIELD_AT(32, mass, moments) &&
-FIELD_AT(40, entropy, moments));
+static_assert(sizeof(moments) == 32 &&
+FIELD_AT(8, area, moments) &&
+FIELD_AT(16, mass, moments) &&
+FIELD_AT(24, entropy, moments));
 
-DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species);
+struct traits {
+  double mass;
+  double volume;
+  double entropy;
+  double most;
+  int32 main;
+  bool operator==(const aerosol::traits&) const = default;
+};
+static_assert(sizeof(traits) == 40 &&
+FIELD_AT(8, volume, traits) &&
+FIELD_AT(16, entropy, traits) &&
+FIELD_AT(24, most, traits) &&
+FIELD_AT(32, main, traits));
+
+DEVICE double smoothLog(double x);
+
+DEVICE aerosol::traits Particles_traits(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species);
 
 }  // namespace aerosol
 
@@ -396,51 +414,31 @@ DEVICE double InverseRadius(double volume);
 
 DEVICE double SphereRadius(double volume);
 
-DEVICE double Entropy(double x);
-
 }  // namespace formulas
 
 namespace aerosol {
 
-DEVICE double Particles_entropy(aerosol::Particles* p, int64 i, double mass, int64 species);
-
-DEVICE Results_2<double, double> moments_add(aerosol::moments* m, aerosol::Particles* p, int64 i, double n, Slice<aerosol::Species> species);
+DEVICE void moments_add(aerosol::moments* m, double n, aerosol::traits* x);
 
 DEVICE int32 flag(bool b);
 
-DEVICE int32 roughLog(double x);
-
-DEVICE int64 pool_key(aerosol::pool* p, int64 entry, double mass, double volume);
+DEVICE int64 pool_key(aerosol::pool* p, int64 entry, aerosol::traits* x);
 
 DEVICE void moments_sum(aerosol::moments* m, Team* t);
 
-struct step {
-  int64 gap;
-  bool charge;
-  bool anything;
-  bool operator==(const aerosol::step&) const = default;
-};
-static_assert(sizeof(step) == 16 &&
-FIELD_AT(8, charge, step) &&
-FIELD_AT(9, anything, step));
+DEVICE int64 pool_step(aerosol::pool* p, int64 k);
 
-DEVICE int64 pool_entry(aerosol::pool* p, int64 k);
+DEVICE int64 gapOf(int64 step);
 
-DEVICE aerosol::step pool_step(aerosol::pool* p, int64 k);
-
-DEVICE double pool_share(aerosol::pool* p, int64 k, aerosol::moments* all);
-
-DEVICE bool pool_cut(aerosol::pool* p, Team* t, int64 live, int64 target, aerosol::moments* all);
-
-DEVICE bool pool_ends(aerosol::pool* p, int64 k, int64 live, int64 used);
-
-DEVICE void Particles_set(aerosol::Particles* p, int64 i, double number, aerosol::Particles* from, int64 j, int64 species);
-
-DEVICE void pool_blend(aerosol::pool* p, int64 last, aerosol::Particles* to);
+DEVICE bool pool_cut(aerosol::pool* p, Team* t, int64 live, int64 target, double number, double volume);
 
 DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species);
 
+DEVICE void pool_blend(aerosol::pool* p, Slice<int64> keys, aerosol::Particles* to, int64 slot);
+
 DEVICE Results_2<int64, double> pool_regroup(aerosol::pool* p, Team* t, aerosol::Particles* to, int64 target);
+
+DEVICE void Particles_set(aerosol::Particles* p, int64 i, double number, aerosol::Particles* from, int64 j, int64 species);
 
 DEVICE aerosol::vacancy Step_makeRoom(aerosol::Step* a, Team* t, aerosol::box* b, int64 need, double tolerance);
 
@@ -512,6 +510,11 @@ DEVICE bool Range_holds(aerosol::Range r, double x) {
 
 namespace formulas {
 
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
 // vapour.go
 DEVICE double WaterVapourPressure(double temperature) {
   double t = temperature - 273.15;
@@ -524,24 +527,23 @@ DEVICE double IceVapourPressure(double temperature) {
   return 611.15 * ::exp((23.036 - t / 333.7) * t / (279.82 + t));
 }
 
-// air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
 }  // namespace formulas
 
 namespace aerosol {
 
 // state.go
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
-  double pressure = s->VapourPressure;
-  if (pressure == 0.0 && s->Phase == 1LL) {
-    pressure = formulas::WaterVapourPressure(temperature);
-  } else if (pressure == 0.0 && s->Phase == 2LL) {
-    pressure = formulas::IceVapourPressure(temperature);
+DEVICE double Species_Pressure(aerosol::Species* s, double temperature) {
+  if (s->VapourPressure != 0.0 || s->Phase == 0LL) {
+    return s->VapourPressure;
+  } else if (s->Phase == 1LL) {
+    return formulas::WaterVapourPressure(temperature);
   }
-  return formulas::MassConcentration(pressure, s->MolarMass, temperature);
+  return formulas::IceVapourPressure(temperature);
+}
+
+// state.go
+DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
+  return formulas::MassConcentration(aerosol::Species_Pressure(s, temperature), s->MolarMass, temperature);
 }
 
 // nucleation.go
@@ -678,23 +680,49 @@ DEVICE Slice<double> Step_floats(aerosol::Step* a, Team* t) {
 }
 
 // regroup.go
-DEVICE aerosol::pool Step_pool(aerosol::Step* a, Team* t, int64 boxes) {
-  int64 n = boxes * a->State.Slots;
+DEVICE aerosol::pool Step_poolOf(aerosol::Step* a, Team* t, aerosol::Particles* from, int64 n) {
   Slice<int64> ints = aerosol::Step_ints(a, t);
-  return aerosol::pool{.from = &a->State.Particles, .species = a->State.Species, .slots = a->State.Slots, .origin = ints.slice(0, n), .weight = aerosol::Step_floats(a, t).slice(0, n), .keys = ints.slice(n, 2LL * n), .position = ints.slice(2LL * n, 3LL * n), .piece = ints.slice(3LL * n, 4LL * n)};
+  return aerosol::pool{.from = from, .species = a->State.Species, .slots = a->State.Slots, .mask = (go::shl(1LL, go::Len(uint64(go::max(n, 1LL) - 1LL)))) - 1LL, .origin = ints.slice(0, n), .weight = aerosol::Step_floats(a, t).slice(0, n), .keys = ints.slice(n, 2LL * n), .position = ints.slice(2LL * n, 3LL * n), .piece = ints.slice(3LL * n, 4LL * n)};
 }
 
-// state.go
-DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species) {
-  double mass = {};
-  double volume = {};
+// regroup.go
+DEVICE aerosol::pool Step_pool(aerosol::Step* a, Team* t, int64 boxes) {
+  return aerosol::Step_poolOf(a, t, &a->State.Particles, boxes * a->State.Slots);
+}
+
+// regroup.go
+DEVICE double smoothLog(double x) {
+  uint64 word = go::cast<uint64>(x);
+  double f = go::cast<double>((word & 4503599627370495ULL) | 4607182418800017408ULL) - 1.0;
+  return double(int32(word >> 52) - 1023) + f + f * (1.0 - f) * (0.4417403 + f * (-0.26602988 + f * (0.14631434 - f * 0.04400469)));
+}
+
+// regroup.go
+DEVICE aerosol::traits Particles_traits(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species) {
+  aerosol::traits x = {};
   auto _1 = species;
   for (int64 s = 0; s < _1.len; s++) {
     double m = p->Mass[s * p->Stride + i];
-    mass += m;
-    volume += m * species[s].Volume;
+    auto& _3 = x.mass;
+    auto& _4 = x.volume;
+    auto& _5 = x.entropy;
+    auto _6 = x.mass + m;
+    auto _7 = x.volume + m * species[s].Volume;
+    auto _8 = x.entropy - go::product(m, aerosol::smoothLog(m));
+    _3 = _6;
+    _4 = _7;
+    _5 = _8;
+    if (m > x.most) {
+      auto& _9 = x.main;
+      auto& _10 = x.most;
+      auto _11 = int32(s);
+      auto _12 = m;
+      _9 = _11;
+      _10 = _12;
+    }
   }
-  return Results_2<double, double>{mass, volume};
+  x.entropy += go::product(x.mass, aerosol::smoothLog(x.mass));
+  return x;
 }
 
 }  // namespace aerosol
@@ -717,46 +745,14 @@ DEVICE double SphereRadius(double volume) {
   return 0.238732414637843 * volume * inverse * inverse;
 }
 
-// particle.go
-DEVICE double Entropy(double x) {
-  if (x <= 0.0 || x >= 1.0) {
-    return 0.0;
-  }
-  return -x * ::log(x);
-}
-
 }  // namespace formulas
 
 namespace aerosol {
 
 // regroup.go
-DEVICE double Particles_entropy(aerosol::Particles* p, int64 i, double mass, int64 species) {
-  double h = {};
-  if (species == 1LL) {
-    return 0.0;
-  }
-  auto _1 = species;
-  for (int64 s = 0; s < _1; s++) {
-    h += formulas::Entropy(p->Mass[s * p->Stride + i] / mass);
-  }
-  return h;
-}
-
-// regroup.go
-DEVICE Results_2<double, double> moments_add(aerosol::moments* m, aerosol::Particles* p, int64 i, double n, Slice<aerosol::Species> species) {
-  double mass = {};
-  double volume = {};
-  auto _1 = aerosol::Particles_Size(p, i, species);
-  mass = _1.r0;
-  volume = _1.r1;
-  double r = formulas::SphereRadius(volume);
-  m->number += n;
-  m->radius += n * r;
-  m->area += n * r * r;
-  m->volume += n * volume;
-  m->mass += n * mass;
-  m->entropy += n * mass * aerosol::Particles_entropy(p, i, mass, species.len);
-  return Results_2<double, double>{mass, volume};
+DEVICE void moments_add(aerosol::moments* m, double n, aerosol::traits* x) {
+  double r = formulas::SphereRadius(x->volume);
+  *m = aerosol::moments{.radius = m->radius + n * r, .area = m->area + n * r * r, .mass = m->mass + n * x->mass, .entropy = m->entropy + n * x->entropy};
 }
 
 // state.go
@@ -767,178 +763,104 @@ DEVICE int32 flag(bool b) {
   return 0;
 }
 
-// state.go
-DEVICE int32 roughLog(double x) {
-  return int32(go::cast<uint64>(x) >> 36) - 67043328;
-}
-
 // regroup.go
-DEVICE int64 pool_key(aerosol::pool* p, int64 entry, double mass, double volume) {
-  int64 i = p->origin[entry];
-  int64 main = 0LL;
-  double most = 0.0;
-  auto _1 = p->species;
-  for (int64 s = 0; s < _1.len; s++) {
-    {
-      double m = p->from->Mass[s * p->from->Stride + i];
-      if (m > most) {
-        auto _3 = s;
-        auto _4 = m;
-        main = _3;
-        most = _4;
-      }
-    }
-  }
-  int64 purity = int64(aerosol::flag(most > 0.6 * mass) + aerosol::flag(most > 0.8 * mass) + aerosol::flag(most > 0.97 * mass));
-  int64 size = go::min(go::max(int64(aerosol::roughLog(volume) >> 9) + 14080LL, 0LL), 16383LL);
-  int64 charge = int64(go::min(go::max(p->from->Charge[i], -2047.0), 2047.0)) + 2047LL;
-  return ((((((charge << 7) | (main << 2)) | purity) << 14) | size) << 30) | entry;
+DEVICE int64 pool_key(aerosol::pool* p, int64 entry, aerosol::traits* x) {
+  int32 purity = aerosol::flag(x->most > 0.6 * x->mass) + aerosol::flag(x->most > 0.8 * x->mass) + aerosol::flag(x->most > 0.97 * x->mass);
+  int64 size = go::min(go::max(int64(go::cast<uint64>(x->volume) >> 15) - 125481764519936LL, 0LL), 17592186044415LL);
+  int64 charge = go::min(go::max(int64(p->from->Charge[p->origin[entry]]), -2047LL), 2047LL) + 2047LL;
+  return ((((charge << 7) | int64((x->main << 2) | purity)) << 44) | (size & ~p->mask)) | entry;
 }
 
 // regroup.go
 DEVICE void moments_sum(aerosol::moments* m, Team* t) {
-  *m = [&] {
-    auto&& _1 = t->Sum(m->number);
-    auto&& _2 = t->Sum(m->radius);
-    auto&& _3 = t->Sum(m->area);
-    auto&& _4 = t->Sum(m->volume);
-    auto&& _5 = t->Sum(m->mass);
-    auto&& _6 = t->Sum(m->entropy);
-    return aerosol::moments{.number = _1, .radius = _2, .area = _3, .volume = _4, .mass = _5, .entropy = _6};
-  }();
+  Array<double, 4> x = t->Sum4(Array<double, 4>{{m->radius, m->area, m->mass, m->entropy}});
+  *m = aerosol::moments{.radius = x[0], .area = x[1], .mass = x[2], .entropy = x[3]};
 }
 
 // regroup.go
-DEVICE int64 pool_entry(aerosol::pool* p, int64 k) {
-  return p->keys[k] & 1073741823LL;
-}
-
-// regroup.go
-DEVICE aerosol::step pool_step(aerosol::pool* p, int64 k) {
+DEVICE int64 pool_step(aerosol::pool* p, int64 k) {
   if (k == 0LL) {
-    return aerosol::step{.gap = 0LL, .charge = true, .anything = true};
+    return 3LL;
   }
-  int64 i = p->origin[aerosol::pool_entry(p, k)];
-  int64 j = p->origin[aerosol::pool_entry(p, k - 1LL)];
-  aerosol::step d = aerosol::step{.gap = go::min((p->keys[k] >> 30) - (p->keys[k - 1LL] >> 30), 128LL), .charge = p->from->Charge[i] != p->from->Charge[j]};
-  d.anything = d.charge || d.gap != 0LL;
-  for (int64 s = 0LL; s < p->species.len && !d.anything; ++s) {
-    d.anything = p->from->Mass[s * p->from->Stride + i] != p->from->Mass[s * p->from->Stride + j];
+  int64 key = p->keys[k];
+  int64 last = p->keys[k - 1LL];
+  int64 i = p->origin[key & p->mask];
+  int64 j = p->origin[last & p->mask];
+  int64 gap = go::min((key >> 30) - (last >> 30), 128LL) << 3;
+  if (p->from->Charge[i] != p->from->Charge[j]) {
+    return (gap | 1LL) | 2LL;
   }
-  return d;
+  bool alike = (key ^ last) <= p->mask;
+  for (int64 s = 0LL; s < p->species.len && alike; ++s) {
+    alike = p->from->Mass[s * p->from->Stride + i] == p->from->Mass[s * p->from->Stride + j];
+  }
+  if (!alike) {
+    return gap | 2LL;
+  }
+  return 4LL * int64(aerosol::flag(i / p->slots != j / p->slots));
 }
 
 // regroup.go
-DEVICE double pool_share(aerosol::pool* p, int64 k, aerosol::moments* all) {
-  int64 entry = aerosol::pool_entry(p, k);
-  auto _1 = aerosol::Particles_Size(p->from, p->origin[entry], p->species);
-  double volume = _1.r1;
-  return p->weight[entry] * (1.0 / all->number + volume / all->volume);
+DEVICE int64 gapOf(int64 step) {
+  return (step & 2047LL) >> 3;
 }
 
 // regroup.go
-DEVICE bool pool_cut(aerosol::pool* p, Team* t, int64 live, int64 target, aerosol::moments* all) {
+DEVICE bool pool_cut(aerosol::pool* p, Team* t, int64 live, int64 target, double number, double volume) {
   int64 gaps = {};
   int64 charges = {};
   int64 kinds = {};
+  double perNumber = 4.294967296e+09 / number;
+  double perVolume = 4.294967296e+09 / volume;
   auto _1 = live;
   #pragma unroll 1
   for (int64 k = t->rank(); k < _1; k += t->size()) {
-    aerosol::step d = aerosol::pool_step(p, k);
-    auto _3 = gaps + d.gap;
-    auto _4 = charges + int64(aerosol::flag(d.charge));
-    auto _5 = kinds + int64(aerosol::flag(d.anything));
+    int64 entry = p->keys[k] & p->mask;
+    int64 step = aerosol::pool_step(p, k);
+    double length = p->weight[entry] * (perNumber + go::product(perVolume, go::cast<double>(uint64(p->position[entry]))));
+    p->piece[k] = (int64(length) << 11) | step;
+    auto _3 = gaps + aerosol::gapOf(step);
+    auto _4 = charges + (step & 1LL);
+    auto _5 = kinds + (step & 2LL) / 2LL;
     gaps = _3;
     charges = _4;
     kinds = _5;
   }
-  auto _6 = t->Count(gaps);
-  auto _7 = t->Count(charges);
-  auto _8 = t->Count(kinds);
-  gaps = _6;
-  charges = _7;
-  kinds = _8;
-  bool lossless = kinds <= target;
-  int64 spare = target - charges;
-  if (lossless) {
-    spare = target - kinds;
+  Array<double, 4> counts = t->Sum4(Array<double, 4>{{double(gaps), double(charges), double(kinds), 0.0}});
+  int64 perGap = 4294967296LL / (int64(counts[0]) + 1LL);
+  int64 apart = 1LL;
+  int64 spare = target - int64(counts[1]);
+  {
+    kinds = int64(counts[2]);
+    if (kinds <= target) {
+      auto _6 = 2LL;
+      auto _7 = target - kinds;
+      apart = _6;
+      spare = _7;
+    }
   }
   if (spare < 0LL) {
     return false;
   }
-  auto _9 = live;
+  auto _8 = live;
   #pragma unroll 1
-  for (int64 k = t->rank(); k < _9; k += t->size()) {
-    p->position[k] = 0LL;
+  for (int64 k = t->rank(); k < _8; k += t->size()) {
+    int64 span = 0LL;
     if (k + 1LL < live) {
-      double length = (aerosol::pool_share(p, k, all) + aerosol::pool_share(p, k + 1LL, all)) / 2.0 + double(aerosol::pool_step(p, k + 1LL).gap) / double(gaps + 1LL);
-      p->position[k] = int64(length * 4.294967296e+09);
+      int64 next = p->piece[k + 1LL];
+      span = ((p->piece[k] >> 11) + (next >> 11)) / 2LL + aerosol::gapOf(next) * perGap;
+      p->keys[k] = (p->keys[k] & p->mask) | ((next & 7LL) << 30);
     }
+    p->position[k] = span;
   }
-  int64 length = t->Scan(p->position.slice(0, live)) + 1LL;
-  auto _11 = live;
+  double pieces = double(spare + 1LL) / double(t->Scan(p->position.slice(0, live)) + 1LL);
+  auto _10 = live;
   #pragma unroll 1
-  for (int64 k = t->rank(); k < _11; k += t->size()) {
-    bool ends = k + 1LL == live;
-    if (!ends) {
-      aerosol::step d = aerosol::pool_step(p, k + 1LL);
-      bool twins = !d.anything && aerosol::pool_entry(p, k) / p->slots != aerosol::pool_entry(p, k + 1LL) / p->slots;
-      ends = d.charge || lossless && d.anything || !twins && p->position[k] * (spare + 1LL) / length != p->position[k + 1LL] * (spare + 1LL) / length;
-    }
-    p->piece[k] = int64(aerosol::flag(ends));
+  for (int64 k = t->rank(); k < _10; k += t->size()) {
+    int64 next = p->keys[k] >> 30;
+    p->piece[k] = int64(aerosol::flag(k + 1LL == live || (next & apart) != 0LL || (next & 4LL) == 0LL && int64(double(p->position[k]) * pieces) != int64(double(p->position[k + 1LL]) * pieces)));
   }
   return true;
-}
-
-// regroup.go
-DEVICE bool pool_ends(aerosol::pool* p, int64 k, int64 live, int64 used) {
-  if (k + 1LL == live) {
-    return used > 0LL;
-  }
-  return p->piece[k + 1LL] != p->piece[k];
-}
-
-// state.go
-DEVICE void Particles_set(aerosol::Particles* p, int64 i, double number, aerosol::Particles* from, int64 j, int64 species) {
-  auto& _1 = p->Number[i];
-  auto& _2 = p->Charge[i];
-  auto _3 = number;
-  auto _4 = from->Charge[j];
-  _1 = _3;
-  _2 = _4;
-  auto _5 = species;
-  for (int64 s = 0; s < _5; s++) {
-    p->Mass[s * p->Stride + i] = from->Mass[s * from->Stride + j];
-  }
-}
-
-// regroup.go
-DEVICE void pool_blend(aerosol::pool* p, int64 last, aerosol::Particles* to) {
-  int64 slot = p->piece[last];
-  int64 model = p->origin[aerosol::pool_entry(p, last)];
-  int64 first = last + 1LL;
-  double number = 0.0;
-  for (; first > 0LL && p->piece[first - 1LL] == slot; ) {
-    --first;
-    number += p->weight[aerosol::pool_entry(p, first)];
-  }
-  aerosol::Particles_set(to, slot, number, p->from, model, p->species.len);
-  auto _1 = p->species;
-  for (int64 s = 0; s < _1.len; s++) {
-    Slice<double> masses = p->from->Mass.slice(s * p->from->Stride);
-    double sum = 0.0;
-    bool alike = true;
-    for (int64 k = first; k <= last; ++k) {
-      double m = masses[p->origin[aerosol::pool_entry(p, k)]];
-      auto _3 = sum + p->weight[aerosol::pool_entry(p, k)] * m;
-      auto _4 = alike && m == masses[model];
-      sum = _3;
-      alike = _4;
-    }
-    if (!alike) {
-      to->Mass[s * to->Stride + slot] = sum / number;
-    }
-  }
 }
 
 // state.go
@@ -956,53 +878,137 @@ DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species) {
 }
 
 // regroup.go
+DEVICE void pool_blend(aerosol::pool* p, Slice<int64> keys, aerosol::Particles* to, int64 slot) {
+  int64 model = p->origin[keys[0] & p->mask];
+  int64 species = p->species.len;
+  aerosol::Particles* from = p->from;
+  to->Charge[slot] = from->Charge[model];
+  for (int64 first = 0LL; first < species; first += 4LL) {
+    Array<double, 4> mass = {};
+    Array<double, 4> sum = {};
+    #pragma unroll
+    for (int64 s = 0; s < 4LL; s++) {
+      if (first + s < species) {
+        mass[s] = from->Mass[(first + s) * from->Stride + model];
+      }
+    }
+    double number = 0.0;
+    int32 mixed = 0;
+    auto _2 = keys;
+    for (int64 _3 = 0; _3 < _2.len; _3++) {
+      int64 key = _2[_3];
+      int64 i = p->origin[key & p->mask];
+      double n = p->weight[key & p->mask];
+      number += n;
+      #pragma unroll
+      for (int64 s = 0; s < 4LL; s++) {
+        if (first + s < species) {
+          double m = from->Mass[(first + s) * from->Stride + i];
+          auto& _5 = sum[s];
+          auto _6 = sum[s] + n * m;
+          auto _7 = mixed | (go::shl(aerosol::flag(m != mass[s]), s));
+          _5 = _6;
+          mixed = _7;
+        }
+      }
+    }
+    to->Number[slot] = number;
+    #pragma unroll
+    for (int64 s = 0; s < 4LL; s++) {
+      if (((go::shr(mixed, s)) & 1) != 0) {
+        mass[s] = sum[s] / number;
+      }
+      if (first + s < species) {
+        to->Mass[(first + s) * to->Stride + slot] = mass[s];
+      }
+    }
+  }
+}
+
+// regroup.go
 DEVICE Results_2<int64, double> pool_regroup(aerosol::pool* p, Team* t, aerosol::Particles* to, int64 target) {
   int64 used = {};
   double drift = {};
   aerosol::moments before = {};
   aerosol::moments after = {};
-  int64 live = 0LL;
+  Array<double, 4> all = {};
   auto _1 = p->keys.len;
   #pragma unroll 1
   for (int64 entry = t->rank(); entry < _1; entry += t->size()) {
-    p->keys[entry] = 9223372036854775807LL;
-    if (p->weight[entry] != 0.0) {
-      auto _3 = aerosol::moments_add(&before, p->from, p->origin[entry], p->weight[entry], p->species);
-      double mass = _3.r0;
-      double volume = _3.r1;
-      p->keys[entry] = aerosol::pool_key(p, entry, mass, volume);
-      ++live;
+    int64 key = 9223372036854775807LL;
+    {
+      double n = p->weight[entry];
+      if (n != 0.0) {
+        aerosol::traits x = aerosol::Particles_traits(p->from, p->origin[entry], p->species);
+        aerosol::moments_add(&before, n, &x);
+        auto& _3 = all[0];
+        auto& _4 = all[1];
+        auto& _5 = all[2];
+        auto _6 = all[0] + n;
+        auto _7 = all[1] + n * x.volume;
+        auto _8 = all[2] + 1.0;
+        _3 = _6;
+        _4 = _7;
+        _5 = _8;
+        auto& _9 = p->position[entry];
+        auto _10 = aerosol::pool_key(p, entry, &x);
+        auto _11 = int64(go::cast<uint64>(x.volume));
+        key = _10;
+        _9 = _11;
+      }
     }
+    p->keys[entry] = key;
   }
   aerosol::moments_sum(&before, t);
-  live = t->Count(live);
+  all = t->Sum4(all);
+  int64 live = int64(all[2]);
   t->Sort(p->keys);
-  if (!aerosol::pool_cut(p, t, live, target, &before)) {
+  if (!aerosol::pool_cut(p, t, live, target, all[0], all[1])) {
     return Results_2<int64, double>{0LL, go::Inf(1LL)};
   }
   used = t->Scan(p->piece.slice(0, live));
-  auto _4 = live;
+  auto _12 = live;
   #pragma unroll 1
-  for (int64 k = t->rank(); k < _4; k += t->size()) {
-    if (aerosol::pool_ends(p, k, live, used)) {
-      aerosol::pool_blend(p, k, to);
+  for (int64 k = t->rank(); k < _12; k += t->size()) {
+    if (k == 0LL || p->piece[k] != p->piece[k - 1LL]) {
+      p->position[p->piece[k]] = k;
     }
   }
   t->Barrier();
-  auto _6 = to->Number.len;
+  auto _14 = to->Number.len;
   #pragma unroll 1
-  for (int64 i = t->rank(); i < _6; i += t->size()) {
-    if (i < used) {
-      aerosol::moments_add(&after, to, i, to->Number[i], p->species);
-    } else {
+  for (int64 i = t->rank(); i < _14; i += t->size()) {
+    if (i >= used) {
       aerosol::Particles_free(to, i, p->species.len);
+      continue;
     }
+    int64 end = live;
+    if (i + 1LL < used) {
+      end = p->position[i + 1LL];
+    }
+    aerosol::pool_blend(p, p->keys.slice(p->position[i], end), to, i);
+    aerosol::traits x = aerosol::Particles_traits(to, i, p->species);
+    aerosol::moments_add(&after, to->Number[i], &x);
   }
   aerosol::moments_sum(&after, t);
   if (used == 0LL) {
     return Results_2<int64, double>{0LL, 0.0};
   }
-  return Results_2<int64, double>{used, go::max(go::max(::fabs(after.radius / before.radius - 1.0), ::fabs(after.area / before.area - 1.0)), ::fabs(::exp(after.entropy / after.mass) - ::exp(before.entropy / before.mass)))};
+  return Results_2<int64, double>{used, go::max(go::max(::fabs(after.radius / before.radius - 1.0), ::fabs(after.area / before.area - 1.0)), ::fabs(::exp2(after.entropy / after.mass) - ::exp2(before.entropy / before.mass)))};
+}
+
+// state.go
+DEVICE void Particles_set(aerosol::Particles* p, int64 i, double number, aerosol::Particles* from, int64 j, int64 species) {
+  auto& _1 = p->Number[i];
+  auto& _2 = p->Charge[i];
+  auto _3 = number;
+  auto _4 = from->Charge[j];
+  _1 = _3;
+  _2 = _4;
+  auto _5 = species;
+  for (int64 s = 0; s < _5; s++) {
+    p->Mass[s * p->Stride + i] = from->Mass[s * from->Stride + j];
+  }
 }
 
 // slots.go
@@ -1189,7 +1195,7 @@ DEVICE void Nucleate(Team* t, aerosol::NucleateArgs* a) {
 
 }  // namespace aerosol
 
-extern "C" __global__ void __launch_bounds__(256)
+extern "C" __global__ void __launch_bounds__(256, 4)
 aerosol_Nucleate(const __grid_constant__ aerosol::NucleateArgs args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     aerosol::Nucleate(&t, const_cast<aerosol::NucleateArgs*>(&args));

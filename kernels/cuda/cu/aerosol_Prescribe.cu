@@ -249,15 +249,17 @@ DEVICE void box_scale(aerosol::box* b, Team* t, double factor);
 
 namespace formulas {
 
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
 DEVICE double WaterVapourPressure(double temperature);
 
 DEVICE double IceVapourPressure(double temperature);
 
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
-
 }  // namespace formulas
 
 namespace aerosol {
+
+DEVICE double Species_Pressure(aerosol::Species* s, double temperature);
 
 DEVICE double Species_Saturation(aerosol::Species* s, double temperature);
 
@@ -360,12 +362,14 @@ DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species) {
 
 // state.go
 DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
-  auto _1 = b->Particles.Number.len;
+  Slice<double> number = b->Particles.Number;
+  uint64 limit = go::cast<uint64>(1e-100 / factor) - 1ULL;
+  auto _1 = number.len;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
-    double n = b->Particles.Number[i];
-    b->Particles.Number[i] = n * factor;
-    if (n != 0.0 && n * factor < 1e-100) {
+    double n = number[i];
+    number[i] = n * factor;
+    if (go::cast<uint64>(n) - 1ULL < limit) {
       aerosol::Particles_free(&b->Particles, i, b->species.len);
     }
   }
@@ -374,6 +378,11 @@ DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
 }  // namespace aerosol
 
 namespace formulas {
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
 
 // vapour.go
 DEVICE double WaterVapourPressure(double temperature) {
@@ -387,24 +396,23 @@ DEVICE double IceVapourPressure(double temperature) {
   return 611.15 * ::exp((23.036 - t / 333.7) * t / (279.82 + t));
 }
 
-// air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
 }  // namespace formulas
 
 namespace aerosol {
 
 // state.go
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
-  double pressure = s->VapourPressure;
-  if (pressure == 0.0 && s->Phase == 1LL) {
-    pressure = formulas::WaterVapourPressure(temperature);
-  } else if (pressure == 0.0 && s->Phase == 2LL) {
-    pressure = formulas::IceVapourPressure(temperature);
+DEVICE double Species_Pressure(aerosol::Species* s, double temperature) {
+  if (s->VapourPressure != 0.0 || s->Phase == 0LL) {
+    return s->VapourPressure;
+  } else if (s->Phase == 1LL) {
+    return formulas::WaterVapourPressure(temperature);
   }
-  return formulas::MassConcentration(pressure, s->MolarMass, temperature);
+  return formulas::IceVapourPressure(temperature);
+}
+
+// state.go
+DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
+  return formulas::MassConcentration(aerosol::Species_Pressure(s, temperature), s->MolarMass, temperature);
 }
 
 // forcing.go

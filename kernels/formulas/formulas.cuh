@@ -1,0 +1,18 @@
+// The twins of this package's primitives.
+#pragma once
+
+namespace motes::formulas {
+
+// The hardware's 20 bits, refined to third order, without the branch for numbers that are not normal.
+DEVICE double reciprocal(double x) {
+#ifdef __CUDACC_RTC__
+  double y;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+  const double e = ::fma(-x, y, 1.0);
+  return ::fma(y, ::fma(e, e, e), y);
+#else
+  return 1 / x;
+#endif
+}
+
+}  // namespace motes::formulas
