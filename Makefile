@@ -3,6 +3,7 @@
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_DATA_DIR := $(CURDIR)/.venv/share/jupyter
+export CGO_CPPFLAGS ?= -Wno-deprecated-declarations
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 # A notebook runs in a folder of its own, so a relative path must be resolved here.
@@ -116,3 +117,5 @@ test-install: .venv/jupyter.done
 
 test-browser: .venv/dev.done $(KERNEL)
 	$(BIN)/python tests/browser.py
+
+include bench/peers/peers.mk

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -24,6 +25,8 @@ The kernel lives in Jupyter's data directory, which JUPYTER_DATA_DIR overrides.
 `
 
 func main() {
+	// Go repeats go-nvml's pages of warnings in every build, where they would bury a cell's own errors.
+	_ = os.Setenv("CGO_CPPFLAGS", cmp.Or(os.Getenv("CGO_CPPFLAGS"), "-Wno-deprecated-declarations"))
 	run := setup
 	if shim, ok := shims[filepath.Base(os.Args[0])]; ok {
 		run = func() error { return runShim(shim) }

@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"os"
+	"os/exec"
 	"testing"
 
 	"github.com/motes/motes/internal/cuda"
@@ -41,6 +42,9 @@ func Devices(t testing.TB) []string {
 func Queue(t testing.TB, name string) *device.Queue {
 	t.Helper()
 	if name == "emulated" {
+		if _, err := exec.LookPath("g++"); err != nil {
+			Missing(t, "the emulated GPU needs g++: %v", err)
+		}
 		defer cuda.Replace(&cudatest.Fake{Emulate: true})()
 		name = "cuda"
 	}

@@ -30,13 +30,18 @@ func Reference(t testing.TB, name string) string {
 	}
 	path := filepath.Join(folder, name)
 	if _, err := os.Stat(path); err != nil {
-		stop := t.Skipf
-		if os.Getenv("CI") != "" {
-			stop = t.Fatalf
-		}
-		stop("%v; set MOTES_REFERENCE to the folder of reference data", err)
+		Missing(t, "%v; set MOTES_REFERENCE to the folder of reference data", err)
 	}
 	return path
+}
+
+// Missing ends a test for want of a file or tool: it is skipped, or in CI fails.
+func Missing(t testing.TB, format string, args ...any) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf(format, args...)
+	}
+	t.Skipf(format, args...)
 }
 
 // Row is one line of a reference table, by column name.

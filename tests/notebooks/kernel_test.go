@@ -18,11 +18,7 @@ func useKernel(t testing.TB) {
 	t.Helper()
 	data := filepath.Join(testkit.Root(), ".venv", "share", "jupyter")
 	if _, err := os.Stat(filepath.Join(data, "kernels", "motes")); err != nil {
-		stop := t.Skipf
-		if os.Getenv("CI") != "" {
-			stop = t.Fatalf
-		}
-		stop("%v; run make setup", err)
+		testkit.Missing(t, "%v; run make setup", err)
 	}
 	t.Setenv("JUPYTER_DATA_DIR", data)
 	t.Setenv("MOTES_CHECKPOINTS", "")
