@@ -71,7 +71,7 @@ func Sum(t Table, keys ...string) (Table, error) {
 		return nil, err
 	}
 	groupOf, first := group(t, columns)
-	if columns, err = take(columns, first); err != nil {
+	if columns, err = table.Take(columns, first); err != nil {
 		return nil, err
 	}
 	for _, c := range table.Columns(t) {
@@ -125,7 +125,7 @@ func Totals(distribution Table) (Table, error) {
 	for g, n := range total {
 		gmd[g], gsd[g] = math.Exp(gmd[g]/n), math.Exp(math.Sqrt(gsd[g]/n))
 	}
-	if columns, err = take(columns, first); err != nil {
+	if columns, err = table.Take(columns, first); err != nil {
 		return nil, err
 	}
 	return build(distribution, append(columns,
@@ -166,7 +166,7 @@ func Join(left, right Table, prefix string, keys ...string) (Table, error) {
 	if !matched && len(matches) > 0 {
 		return nil, fmt.Errorf("tables: the tables have no value of %s in common", strings.Join(keys, ", "))
 	}
-	added, err := take(slices.DeleteFunc(table.Columns(right), func(c table.Column) bool {
+	added, err := table.Take(slices.DeleteFunc(table.Columns(right), func(c table.Column) bool {
 		return slices.Contains(keys, c.Field.Name)
 	}), matches)
 	if err != nil {
