@@ -3,7 +3,6 @@ package lbm
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/motes/motes/internal/device"
@@ -77,19 +76,45 @@ func (e *engine[S, T]) run(step int64, n int) (*BlowUp, error) {
 		e.ramp = ramp
 	}
 	done := 0
-	for e.pass != nil && !e.Physics.OneStep {
-		steps := e.pass(done, n-done)
-		if done += steps; steps == 0 {
-			break
+	for ; e.graphs != nil && n-done >= graphSteps; done += graphSteps {
+		key := graphKey{done, base.buffer, base.odd}
+		if e.graphs[key] == nil {
+			graph, err := e.queue.Record(func() { e.steps(done, done+graphSteps) })
+			if err != nil {
+				return nil, err
+			}
+			e.graphs[key] = graph
 		}
+		e.graphs[key].Launch()
 	}
-	for ; done < n; done++ {
-		e.step(base, done, false)
-	}
+	e.steps(done, n)
 	for _, l := range e.levels {
 		e.bound(l, n<<l.Depth)
 	}
 	return e.check(step, n)
+}
+
+// On a small grid a launch costs as much as its work, so stretches of a batch are recorded and replayed.
+// This many steps are an even number of passes of any kind, and so leave the populations where they began.
+const graphSteps = 120
+
+type graphKey struct {
+	first, buffer int
+	odd           bool
+}
+
+// steps takes the batch's steps from first up to end.
+func (e *engine[S, T]) steps(first, end int) {
+	for first < end {
+		n := 0
+		if e.pass != nil && !e.Physics.OneStep {
+			n = e.pass(first, end-first)
+		}
+		if n == 0 {
+			e.step(e.levels[0], first, false)
+		}
+		first += max(n, 1)
+	}
 }
 
 // step takes a level's ith step of the batch, with two of each of its patches.
@@ -130,12 +155,14 @@ func (e *engine[S, T]) step(l *level[S, T], i int, marching bool) {
 const threads = 256
 
 // A CPU shares out a launch only if it is worth this many collisions.
-const worthSharing = 1 << 17
+// Jobs of this many items then get a goroutine each, on any core.
+const worthSharing, itemsToShare = 1 << 17, 1024
 
 // jobs cuts the part of some rectangles that a level sweeps into the jobs of a launch.
 func (e *engine[S, T]) jobs(l *level[S, T], rects []rect) []rect {
 	if e.gpu {
-		return upload(e, chop(l.swept(rects), threads, 2*int32(max(e.Physics.Threads, threads))))
+		width := int32(min(area(rects)>>22+1, 2) * threads)
+		return upload(e, chop(l.swept(rects), width, 2*width))
 	}
 	return upload(e, chop(l.swept(rects), l.NX, worthSharing/8))
 }
@@ -144,7 +171,7 @@ func (e *engine[S, T]) jobs(l *level[S, T], rects []rect) []rect {
 func (e *engine[S, T]) launch(kernel lattice.Kernel[S, T], a *lattice.Args[S, T], jobs, threads, work int) {
 	items := threads
 	if !e.queue.Device().IsGPU() { // The items then only decide whether to wake other cores.
-		items = 1024 * min(work/worthSharing, 1)
+		items = itemsToShare * min(work/worthSharing, 1)
 	}
 	device.LaunchBlocks(e.queue, kernel, a, jobs, items, threads)
 }
@@ -171,7 +198,7 @@ func (e *engine[S, T]) bound(l *level[S, T], step int) {
 
 func (e *engine[S, T]) join(a *lattice.Args[S, T], task int32, patch *level[S, T]) {
 	a.Fine, a.Rings = patch.args.Grid, patch.rings
-	e.serveChunks(a, task, len(patch.rings), 64)
+	e.serveChunks(a, task, 4*len(patch.rings), 16)
 }
 
 // check looks for a blow-up after n steps.
@@ -233,5 +260,3 @@ func (e *engine[S, T]) collect(n int) ([]lattice.Term, error) {
 	}
 	return totals, nil
 }
-
-func cores() int32 { return int32(runtime.GOMAXPROCS(0)) }

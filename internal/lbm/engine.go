@@ -53,6 +53,7 @@ type engine[S lattice.Stored, T lattice.Real] struct {
 	spare   []S       // For a small grid, its populations when the batch began.
 	err     error     // The first failure to allocate or upload.
 
+	graphs  map[graphKey]*device.Graph
 	failing bool
 }
 
@@ -187,6 +188,12 @@ func (e *engine[S, T]) FailAfterHops() { e.failing = true }
 
 func (e *engine[S, T]) Tune(physics Physics) error {
 	e.Physics = physics
+	for _, graph := range e.graphs {
+		graph.Close()
+	}
+	if e.gpu && e.Updates() <= tiledGrid {
+		e.graphs = map[graphKey]*device.Graph{}
+	}
 	for _, l := range e.levels {
 		g := &l.args.Grid
 		g.Rates = Rates[T](&e.Problem, l.Level)

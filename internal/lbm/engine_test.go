@@ -110,8 +110,15 @@ func drawProblem(t *rapid.T) Problem {
 		p.Sensors = []Sensor{{"point", Point{X: 50.2, Y: 44.4}, 0}, {"disc", Point{X: 12, Y: 14}, 4}}
 		if flag("patches") {
 			p.Patches = []Patch{
+				{"low", rect{X: 2, Y: 2, W: 5, H: 3}, nil},
 				{"outer", rect{X: 12, Y: 10, W: 37, H: 35}, []Patch{{"inner", rect{X: 24, Y: 22, W: 25, H: 24}, nil}}},
 				{"beside", rect{X: 51, Y: 40, W: 5, H: 3}, nil},
+			}
+			if !flag("nested") {
+				p.Patches[1].Patches = nil
+			}
+			if p.Edges[2].Kind == Periodic {
+				p.Patches[0].Y = 0
 			}
 		}
 	}
@@ -182,40 +189,34 @@ func TestAuditOfOneCoarseStep(t *testing.T) {
 		outcome(t, e, 0, 1)
 		compare(t, "the coarse source", source(), before, 0)
 
-		coalesced := map[[2]int32]int32{}
+		// A ring cell swaps with the patch along the links that enter it or graze its corner.
+		patch, replaced := sixteen.Patches[0].Rect, int32(0)
+		crosses := func(x, y, q int32) bool {
+			cx, cy := lattice.CX[q], lattice.CY[q]
+			return !holds(patch, x, y) && (holds(patch, x+cx, y+cy) || holds(patch, x+cx, y) || holds(patch, x, y+cy))
+		}
 		for _, l := range e.levels {
 			tally := make([]int32, len(l.args.Grid.Tally))
 			must(t, device.Download(e.queue, tally, l.args.Grid.Tally))
 			for x, y := range cells(grown(l.whole(), lattice.Frame)) {
-				var collisions, explosions int32
+				var want [lattice.Events]int32
 				if holds(l.whole(), x, y) && l.IsFluid(x, y) {
-					collisions = 1 << l.Depth
-				} else if l.Depth > 0 && holds(grown(l.whole(), 2), x, y) {
-					explosions = 1
+					want[lattice.Collided] = 1 << l.Depth
 				}
-				got := tally[lattice.Events*(l.args.Grid.TallyOrigin+y*l.pitch()+x):]
-				if got[lattice.Collided] != collisions || got[lattice.Exploded] != explosions {
-					t.Errorf("level %d, cell (%d, %d): %v collisions and explosions, want %d and %d", l.Depth, x, y, got[:2], collisions, explosions)
+				for q := int32(1); q < 9; q++ {
+					if l.Depth == 1 && crosses(patch.X+x>>1, patch.Y+y>>1, q) {
+						want[lattice.Exploded+q] = 1
+					} else if l.Depth == 0 && crosses(x, y, lattice.Opposite[q]) {
+						want[lattice.Coalesced+q], replaced = 1, replaced+1
+					}
 				}
-				coalesced[[2]int32{x, y}] += got[lattice.Coalesced]
+				if got := tally[lattice.Events*(l.args.Grid.TallyOrigin+y*l.pitch()+x):][:lattice.Events]; !slices.Equal(got, want[:]) {
+					t.Errorf("level %d, cell (%d, %d): events %v, want %v", l.Depth, x, y, got, want)
+				}
 			}
 		}
-
-		// Counted by hand: three arrivals in each cell beside the patch, and one at each corner.
-		total := int32(0)
-		for cell, n := range coalesced {
-			want, x, y := int32(0), cell[0], cell[1]
-			if holds(rect{X: 3, Y: 3, W: 10, H: 10}, x, y) && !holds(sixteen.Patches[0].Rect, x, y) {
-				if want = 3; (x == 3 || x == 12) && (y == 3 || y == 12) {
-					want = 1
-				}
-			}
-			if total += n; n != want {
-				t.Errorf("cell %v has %d arrivals replaced, want %d", cell, n, want)
-			}
-		}
-		if total != 100 {
-			t.Errorf("%d arrivals replaced, want 100", total)
+		if replaced != 100 { // 32 axial, 60 diagonal and 8 grazing.
+			t.Errorf("%d arrivals replaced, want 100", replaced)
 		}
 	})
 }

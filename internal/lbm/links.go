@@ -3,6 +3,7 @@ package lbm
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/motes/motes/kernels/lattice"
 	"gonum.org/v1/gonum/spatial/r2"
@@ -235,7 +236,7 @@ func (k link) addressed(b *lattice.Boundaries, cell, other, pitch int32) {
 	b.Links = append(b.Links, k.Link)
 }
 
-// rings returns the cells of l round one of its patches.
+// rings returns the cells of l round one of its patches, row by row.
 func (l *Level) rings(child *Level) (rings []lattice.Ring) {
 	r := child.covers
 	for x, y := range rim(grown(r, 1)) {
@@ -245,13 +246,15 @@ func (l *Level) rings(child *Level) (rings []lattice.Ring) {
 			Left: l.address(x-1, y), Right: l.address(x+1, y), Down: l.address(x, y-1), Up: l.address(x, y+1),
 			AlongX: y < r.Y || y >= r.Y+r.H, AlongY: x < r.X || x >= r.X+r.W,
 		}
-		for q := 1; q < 9; q++ {
+		crossing := ring.Crossing[:0]
+		for q := uint8(1); q < 9; q++ {
 			if cx, cy := lattice.CX[q], lattice.CY[q]; holds(r, x+cx, y+cy) || holds(r, x+cx, y) || holds(r, x, y+cy) {
-				ring.Crossing |= 1 << q
+				crossing = append(crossing, q)
 			}
 		}
 		rings = append(rings, ring)
 	}
+	slices.SortFunc(rings, func(a, b lattice.Ring) int { return int(a.Cell - b.Cell) })
 	return rings
 }
 

@@ -200,8 +200,8 @@ func (l *Level) round(s Shape) lattice.Rect {
 
 // number sorts the links by row, and gives the terms of each gauge adjacent places.
 func (l *Level) number(gauges int) {
-	slices.SortStableFunc(l.links, func(a, b link) int {
-		return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.Q, b.Q), cmp.Compare(a.x, b.x))
+	slices.SortFunc(l.links, func(a, b link) int {
+		return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.Q, b.Q), cmp.Compare(a.x, b.x), a.gauge-b.gauge, cmp.Compare(a.A, b.A))
 	})
 	next := make([]int32, gauges+1)
 	for _, k := range l.links {

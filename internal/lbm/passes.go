@@ -1,8 +1,11 @@
 package lbm
 
 import (
+	"runtime"
 	"slices"
+	"sort"
 
+	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/kernels/lattice"
 )
 
@@ -21,9 +24,9 @@ const tiledGrid = 3 << 20
 func (e *engine[S, T]) choosePass() {
 	base := e.levels[0]
 	switch refined := len(e.levels) > 1; {
-	case !e.gpu && !refined:
-		e.pass = e.waves(base)
-	case !e.gpu || e.InPlace:
+	case !e.gpu:
+		e.pass = e.waves()
+	case e.InPlace:
 	case !refined && len(base.Kinds) <= tiledGrid:
 		e.pass = e.tiles(base)
 	case e.Updates() > tiledGrid:
@@ -34,24 +37,37 @@ func (e *engine[S, T]) choosePass() {
 }
 
 // waves plans [lattice.Wave], with as many steps as keep its rows in a core's share of the cache.
-func (e *engine[S, T]) waves(l *level[S, T]) pass {
-	const cache = 4 << 20
-	steps := min(max(cache/(2*9*int32(e.Storage)*l.NX), 6), 20)
-	count := min(cores(), l.NY/16, int32(len(l.Kinds)>>12))
-	count = max(count, 1) * min(max(l.NY/(256*cores()), 1), 4) // Spare bands even out busy cores.
-	steps = min(steps, l.NY/count/4)
-	bands := make([]rect, count)
-	for i := range count {
-		bands[i] = between(0, l.NY*i/count, l.NX, l.NY*(i+1)/count)
-	}
-	return func(done, left int) int {
-		a := &l.args
-		if a.Rects, a.Step, a.Steps = bands, int32(done), min(steps, int32(left))&^1; a.Steps == 0 {
-			return 0
+func (e *engine[S, T]) waves() pass {
+	w := &lattice.Waves[S, T]{Layers: make([]lattice.Layer[S, T], len(e.levels))}
+	cells := 0
+	for i, l := range e.levels {
+		layer := &w.Layers[i]
+		layer.Args, layer.Swept, layer.Round = &l.args, l.swept([]rect{l.whole()}), l.rings
+		layer.Depth, layer.Y = int32(l.Depth), int32(l.Origin.Y/l.Size)
+		w.Finest, cells = max(w.Finest, layer.Depth), cells+len(l.Kinds)
+		for _, child := range l.children {
+			patch := &w.Layers[slices.Index(e.levels, child)]
+			patch.Parent = layer
+			for y := range l.NY + 1 {
+				patch.FirstRing = append(patch.FirstRing, int32(sort.Search(len(child.rings), func(k int) bool { return child.rings[k].Cell >= y*l.pitch() })))
+			}
 		}
-		e.launch(lattice.Wave[S, T], a, len(bands), 0, worthSharing)
-		e.launch(lattice.Mend[S, T], a, len(bands), 0, worthSharing)
-		return int(a.Steps)
+	}
+	const cache = 4 << 20
+	base, stages, cores := e.levels[0], int32(2)<<w.Finest, int32(runtime.GOMAXPROCS(0))
+	bands := max(min(cores, base.NY/(8*stages), int32(cells>>12)), 1)
+	bands *= min(max(base.NY/(128*stages*cores), 1), 4) // Spare bands even out busy cores.
+	for i := range bands {
+		w.Bands = append(w.Bands, between(0, base.NY*i/bands, base.NX, base.NY*(i+1)/bands))
+	}
+	steps := min(max(cache/(stages*9*int32(e.Storage)*int32(cells/int(base.NY))), 6), 20, base.NY/bands/(2*stages))
+	return func(done, left int) int {
+		if w.Step, w.Steps = int32(done), min(steps, int32(left))&^1; w.Steps > 0 {
+			w.Prepare()
+			device.Launch(e.queue, lattice.Wave[S, T], w, len(w.Bands), itemsToShare)
+			device.Launch(e.queue, lattice.Mend[S, T], w, len(w.Bands), itemsToShare)
+		}
+		return int(w.Steps)
 	}
 }
 
@@ -63,7 +79,7 @@ func (e *engine[S, T]) marches(most float64) pass {
 		if float64(area(wide)) > most*float64(len(l.Kinds)) {
 			continue
 		}
-		rows := int32(min(max(len(l.Kinds)/lattice.MarchWidth/2048, 32), 128))
+		rows := int32(min(max(len(l.Kinds)/lattice.MarchWidth/2048, 16), 128))
 		strips := slices.DeleteFunc(chop([]rect{l.whole()}, lattice.MarchWidth, rows*lattice.MarchWidth), func(r rect) bool {
 			return len(l.swept([]rect{r})) == 0
 		})
@@ -106,13 +122,6 @@ func (e *engine[S, T]) march(l *level[S, T], step int) (rects []rect, inPlace bo
 // tiles plans the tile kernel. Each tile has its own copy of the links in its window.
 func (e *engine[S, T]) tiles(l *level[S, T]) pass {
 	const steps, tileThreads, width = 4, 448, lattice.WindowWidth
-	window := lattice.Grid[S, T]{Pitch: width}
-	plane := lattice.WindowBytes / 9 / max(int(e.Storage), 4)
-	for q := range window.Now {
-		window.Now[q] = q*plane + 1
-	}
-	window.Next = lattice.InPlace(&window.Now, width)
-
 	linksOf := map[int32][]*link{}
 	for i := range l.links {
 		if k := &l.links[i]; !k.seam {
@@ -122,7 +131,7 @@ func (e *engine[S, T]) tiles(l *level[S, T]) pass {
 	var b lattice.Boundaries
 	var tiles []rect
 	firstCopy, firstLink := []int32{0}, []int32{0}
-	w, h := int32(width-2*steps), int32((plane-1)/width-2*steps)
+	w, h := int32(width-2*steps), lattice.WindowRows[S]()-2*steps
 	for i, j := range cells(rect{W: (l.NX + w - 1) / w, H: (l.NY + h - 1) / h}) {
 		tile := overlap(l.whole(), rect{X: i * w, Y: j * h, W: w, H: h})
 		for x, y := range cells(grown(tile, steps-1)) {
@@ -142,7 +151,7 @@ func (e *engine[S, T]) tiles(l *level[S, T]) pass {
 	}
 	a := l.args
 	a.Boundaries.Copies, a.Boundaries.Links = upload(e, b.Copies), upload(e, b.Links)
-	a.Rects, a.FirstCopy, a.FirstLink, a.Fine, a.Steps = upload(e, tiles), upload(e, firstCopy), upload(e, firstLink), window, steps
+	a.Rects, a.FirstCopy, a.FirstLink, a.Fine, a.Steps = upload(e, tiles), upload(e, firstCopy), upload(e, firstLink), lattice.Window[S, T](), steps
 	return func(done, left int) int {
 		if left < steps {
 			return 0

@@ -113,6 +113,11 @@ func Rates[T lattice.Real](p *Problem, l *Level) lattice.Rates[T] {
 	case ph.Rates != nil:
 		r.Bulk, r.Ghost, r.Flux, r.Follow, r.FluxUp = ph.Rates[0], ph.Rates[1], ph.Rates[2], 0, 0
 	case ph.Magic != 0:
+		// Near tau = 1/2 TRT's odd moments hardly relax, and grow where fluid leaves a patch.
+		// The level round the patch then relaxes them within a step.
+		if tau := p.Tau(l); len(l.Children) > 0 && tau < 0.56 {
+			ph.Magic = min(ph.Magic, (tau-0.5)/2)
+		}
 		r.Flux, r.FluxUp, r.FluxDown = 2, -1, 2*ph.Magic-0.5
 	}
 	if T(r.Smagorinsky) == 0 {

@@ -75,10 +75,10 @@ func without(rects []rect, hole rect) (rest []rect) {
 	return rest
 }
 
-// chop cuts rectangles at the multiples of width, into pieces of at most about that many cells.
+// chop cuts rectangles at the multiples of width, into pieces of about that many cells and mostly an even number of rows.
 func chop(rects []rect, width, most int32) (pieces []rect) {
 	for _, r := range rects {
-		rows := max(1, most/min(width, r.W))
+		rows := max(1, most/min(width, r.W)/2) * 2
 		for y := r.Y; y < r.Y+r.H; y += rows {
 			for x := r.X - r.X%width; x < r.X+r.W; x += width {
 				pieces = append(pieces, overlap(r, rect{X: x, Y: y, W: width, H: rows}))

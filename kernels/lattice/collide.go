@@ -84,7 +84,11 @@ func Collide[T Real](f *[9]T, r *Rates[T], shear T, compressible, forced, eddy b
 
 // collide is [Collide] with all that the rates ask for.
 func collide[T Real](f *[9]T, r *Rates[T], shear T) {
-	Collide(f, r, shear, true, r.Forced(), r.Eddy())
+	if r.Forced() || r.Eddy() {
+		Collide(f, r, shear, true, r.Forced(), r.Eddy())
+	} else { // A GPU then gets code with no branches.
+		Collide(f, r, shear, true, false, false)
+	}
 }
 
 // Forced reports whether there is a body force.

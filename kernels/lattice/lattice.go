@@ -64,9 +64,9 @@ type Grid[S Stored, T Real] struct {
 // What an audit counts in each cell.
 const (
 	Collided  = 0 // Collisions.
-	Exploded  = 1 // Fillings of a halo cell.
-	Coalesced = 2 // Arrivals replaced by the mean over the cell's children.
-	Events    = 3
+	Exploded  = 0 // Plus q: fillings of that slot of a halo cell.
+	Coalesced = 8 // Plus q: replacements of that arrival by the mean over the cell's children.
+	Events    = 17
 )
 
 func (g *Grid[S, T]) count(cell int32, event int) {

@@ -37,7 +37,11 @@ func scalarRow[S Stored, T Real](data *S, from, to *View, r *Rates[T], shear *T,
 func sweepVectors[S Stored, T Real](t *team.Team, g *Grid[S, T], r Rect) bool {
 	row, from := rowKernel[S](&g.Rates), Arrivals(&g.Now, g.Pitch)
 	for y := range t.Each(int(r.H)) {
-		row(&g.Data[(r.Y+int32(y))*g.Pitch+r.X], &from, &g.Next, &g.Rates, &g.Shear[Frame+r.X], int(r.W))
+		first := (r.Y+int32(y))*g.Pitch + r.X
+		row(&g.Data[first], &from, &g.Next, &g.Rates, &g.Shear[Frame+r.X], int(r.W))
+		for x := int32(0); x < r.W && len(g.Tally) > 0; x++ {
+			g.count(first+x, Collided)
+		}
 	}
 	return true
 }

@@ -5,7 +5,7 @@ import "github.com/motes/motes/kernels/team"
 // What the service kernel can do.
 const (
 	Bound    = iota // The boundary half of step Step; a job per Chunk of copies, then of links.
-	Explode         // Fill the halo of Fine; a job per Chunk of rings.
+	Explode         // Fill the halo of Fine; a job per Chunk of quarters of rings.
 	Hop             // Stream the halo of Grid; likewise.
 	Coalesce        // Step the ring round Fine; likewise.
 	Gauge           // Sum the terms; a job per step and gauge.
@@ -41,32 +41,27 @@ func share(job int, chunk int32, n int) (int, int) {
 	return first, min(int(chunk), n-first)
 }
 
-// sweep pulls and collides the job's rectangle.
+// sweep pulls and collides the job's rectangle. A GPU thread takes two cells at a time, to keep more loads in flight.
 func sweep[S Stored, T Real](t *team.Team, a *Args[S, T]) {
 	g, r := &a.Grid, a.Rects[t.Job()]
-	from := Arrivals(&g.Now, g.Pitch)
-	done := sweepVectors(t, g, r)
-	if done && len(g.Tally) == 0 {
+	if sweepVectors(t, g, r) {
 		return
 	}
-	for i := range t.Each(int(r.W * r.H)) {
-		x, y := r.X+int32(i)%r.W, r.Y+int32(i)/r.W
-		if !done {
-			update(g.Data, &from, &g.Next, y*g.Pitch+x, &g.Rates, g.Shear[Frame+x])
+	from := Arrivals(&g.Now, g.Pitch)
+	for i := range t.Each(int(r.W * ((r.H + 1) / 2))) {
+		pair := int32(uint32(i) / uint32(r.W))
+		x := r.X + int32(i) - pair*r.W
+		low := (r.Y+2*pair)*g.Pitch + x
+		high := low + min(r.H-2*pair-1, 1)*g.Pitch // The same cell again, in an odd last row.
+		f, above, shear := gather[S, T](g.Data, &from, low), gather[S, T](g.Data, &from, high), g.Shear[Frame+x]
+		collide(&f, &g.Rates, shear)
+		scatter(g.Data, &g.Next, low, &f)
+		collide(&above, &g.Rates, shear)
+		scatter(g.Data, &g.Next, high, &above)
+		if g.count(low, Collided); high != low {
+			g.count(high, Collided)
 		}
-		g.count(y*g.Pitch+x, Collided)
 	}
-}
-
-// update steps one cell.
-func update[S Stored, T Real](data []S, from, to *View, cell int32, r *Rates[T], shear T) {
-	f := gather[S, T](data, from, cell)
-	if r.Forced() || r.Eddy() {
-		collide(&f, r, shear)
-	} else {
-		Collide(&f, r, shear, true, false, false)
-	}
-	scatter(data, to, cell, &f)
 }
 
 // serve does the light work round a sweep.

@@ -2,60 +2,119 @@ package lattice
 
 import "github.com/motes/motes/kernels/team"
 
-// Wave and [Mend] take an even number of in-place steps in one pass over a CPU's memory.
+// Waves are the arguments of [Wave] and [Mend], which between them take an even
+// number of in-place steps in one pass over a CPU's memory.
 //
-// Each half of a step needs only the half before it, on its own row and the two
-// beside it. So the halves follow each other up the job's band of rows, one row
-// apart, while those rows are in cache. Each half stops a row shorter at both ends
-// than the one before, which keeps the bands independent. A band must have at least
-// 4*Steps rows.
-func Wave[S Stored, T Real](t *team.Team, a *Args[S, T]) {
-	band, w := a.Rects[t.Job()], newWave(a)
+// A step of the finest level has two stages, its boundary half and its sweep, and
+// the other levels' work falls into those. A stage needs only the stages before it,
+// on its own row of the coarsest level and the two beside that. So the stages follow
+// each other up a band of rows, one row apart, while those rows are in cache.
+type Waves[S Stored, T Real] struct {
+	Layers      []Layer[S, T] // Each after its parent.
+	Finest      int32         // The greatest Depth.
+	Bands       []Rect        // By job. Each has at least two rows for each stage of the pass.
+	Step, Steps int32         // Of the coarsest level.
+}
+
+// Layer is one level of [Waves].
+type Layer[S Stored, T Real] struct {
+	*Args[S, T]
+	Swept     []Rect
+	Parent    *Layer[S, T]
+	Depth, Y  int32   // Y counts its own rows, from the bottom of the domain to its first.
+	Round     []Ring  // In its parent, row by row.
+	FirstRing []int32 // By row of its parent.
+
+	grids [2]Grid[S, T] // By the parity of its step,
+	from  [2]View       // as are their arrivals.
+}
+
+// Prepare reads where the populations lie. It comes before each pass.
+func (w *Waves[S, T]) Prepare() {
+	for i := range w.Layers {
+		l := &w.Layers[i]
+		even, odd := l.Grid.Now, InPlace(&l.Grid.Now, l.Grid.Pitch)
+		if w.Finest == 0 { // Rows are swept whole and from the left, so stores need not shift sideways, and stay aligned.
+			for q := range odd {
+				odd[q] -= int(CX[q])
+			}
+		}
+		l.grids, l.from = [2]Grid[S, T]{l.Grid, l.Grid}, [2]View{Arrivals(&even, l.Grid.Pitch), Arrivals(&odd, l.Grid.Pitch)}
+		l.grids[0].Next, l.grids[1].Now, l.grids[1].Next = odd, odd, even
+	}
+}
+
+// Wave works up the job's band. Each stage stops a row shorter at both ends than
+// the one before, which keeps the bands independent.
+func Wave[S Stored, T Real](t *team.Team, w *Waves[S, T]) {
+	band, stages, sweep := w.Bands[t.Job()], 2*w.Steps<<w.Finest, rowKernel[S](&w.Layers[0].Grid.Rates)
 	for front := band.Y; front < band.Y+band.H; front++ {
-		for half := int32(0); half < 2*a.Steps && front-half >= band.Y+half; half++ {
-			w.row(front-half, half)
+		for stage := int32(0); stage < stages && front-stage >= band.Y+stage; stage++ {
+			w.row(front-stage, stage, sweep)
 		}
 	}
 }
 
 // Mend does the rows that [Wave] left out, round the bottom of the job's band.
-func Mend[S Stored, T Real](t *team.Team, a *Args[S, T]) {
-	seam, w := a.Rects[t.Job()].Y, newWave(a)
-	for front := seam; front < seam+4*a.Steps; front++ {
-		for half := (front-seam)/2 + 1; half < 2*a.Steps; half++ {
-			w.row(Modulo(front-half, a.Grid.NY), half)
+func Mend[S Stored, T Real](t *team.Team, w *Waves[S, T]) {
+	seam, stages, sweep := w.Bands[t.Job()].Y, 2*w.Steps<<w.Finest, rowKernel[S](&w.Layers[0].Grid.Rates)
+	for front := seam; front < seam+2*stages; front++ {
+		for stage := (front-seam)/2 + 1; stage < stages; stage++ {
+			w.row(Modulo(front-stage, w.Layers[0].Grid.NY), stage, sweep)
 		}
 	}
 }
 
-type wave[S Stored, T Real] struct {
-	*Args[S, T]
-	now, from [2]View // By the step's parity.
-	sweep     rowFunc[S, T]
+// rows returns the layer's rows that lie in row y of the coarsest level.
+func (l *Layer[S, T]) rows(y int32) (first, end int32) {
+	return min(max(y<<l.Depth-l.Y, 0), l.Grid.NY), min(max((y+1)<<l.Depth-l.Y, 0), l.Grid.NY)
 }
 
-func newWave[S Stored, T Real](a *Args[S, T]) wave[S, T] {
-	g := &a.Grid
-
-	// A row is swept whole and from the left, so its stores need not shift sideways, and stay aligned.
-	odd := InPlace(&g.Now, g.Pitch)
-	for q := range odd {
-		odd[q] -= int(CX[q])
+// row does a stage's work in row y of the coarsest level. A layer sweeps in the last
+// stage of its step, which leaves its patches time to explode what the sweep overwrites.
+func (w *Waves[S, T]) row(y, stage int32, sweep rowFunc[S, T]) {
+	for i := range w.Layers {
+		l := &w.Layers[i]
+		bits := w.Finest - l.Depth + 1
+		step := stage >> bits
+		opens, closes := stage == step<<bits, stage+1 == (step+1)<<bits
+		g, from := &l.grids[step%2], &l.from[step%2]
+		if first, end := l.rows(y); opens {
+			l.bound(g, first, end, w.Step<<l.Depth+step)
+		} else if closes {
+			for _, r := range l.Swept {
+				for y := max(first, r.Y); y < min(end, r.Y+r.H); y++ {
+					sweep(&g.Data[y*g.Pitch+r.X], from, &g.Next, &g.Rates, &g.Shear[Frame+r.X], int(r.W))
+				}
+			}
+		}
+		if l.Parent == nil || !closes && (!opens || step%2 == 1) {
+			continue
+		}
+		first, end := l.Parent.rows(y)
+		for k := l.FirstRing[first]; k < l.FirstRing[end]; k++ {
+			ring, coarse := &l.Round[k], &l.Parent.grids[step/2%2]
+			for part := range int32(4) {
+				if opens {
+					explode(coarse, g, ring, part, l.Ray)
+				} else {
+					hop(g, from, ring, part)
+				}
+			}
+			if step%2 == 1 {
+				coalesce(coarse, &l.grids[0], &l.Parent.from[step/2%2], ring)
+			}
+		}
 	}
-	return wave[S, T]{a, [2]View{g.Now, odd}, [2]View{Arrivals(&g.Now, g.Pitch), Arrivals(&odd, g.Pitch)}, rowKernel[S](&g.Rates)}
 }
 
-func (w *wave[S, T]) row(y, half int32) {
-	g, b, step := &w.Grid, &w.Boundaries, half/2
-	if half%2 == 1 {
-		w.sweep(&g.Data[y*g.Pitch], &w.from[step%2], &w.now[1-step%2], &g.Rates, &g.Shear[Frame], int(g.NX))
-		return
-	}
-	now, copies := &w.now[step%2], b.Copies[w.FirstCopy[y]:w.FirstCopy[y+1]]
+func (l *Layer[S, T]) bound(g *Grid[S, T], first, end, step int32) {
+	b := &l.Boundaries
+	copies := b.Copies[l.FirstCopy[first]:l.FirstCopy[end]]
 	for i := range copies {
-		transfer(g.Data, now, &copies[i])
+		transfer(g.Data, &g.Now, &copies[i])
 	}
-	for i := w.FirstLink[y]; i < w.FirstLink[y+1]; i++ {
-		reflect(g.Data, now, g.Pitch, &g.Rates, b, &b.Links[i], w.Step+step)
+	for i := l.FirstLink[first]; i < l.FirstLink[end]; i++ {
+		reflect(g.Data, &g.Now, g.Pitch, &g.Rates, b, &b.Links[i], step)
 	}
 }

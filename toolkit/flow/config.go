@@ -23,7 +23,7 @@ type Config struct {
 	Viscosity float64 `json:"viscosity,omitzero" want:"positive"` // Kinematic.
 	Tau       float64 `json:"tau,omitzero" want:"positive"`       // Relaxation time in steps, above 1/2.
 
-	Collision   Collision   `json:"collision,omitzero"`             // TRT, or MRT if tau is under 0.52.
+	Collision   Collision   `json:"collision,omitzero"`             // TRT, or MRT where that would be unstable.
 	Magic       float64     `json:"magic,omitzero" want:"positive"` // Of TRT; 3/16.
 	Rates       Rates       `json:"rates,omitzero"`                 // Of MRT.
 	Smagorinsky float64     `json:"smagorinsky,omitzero"`           // The constant C, usually 0.1 to 0.17.

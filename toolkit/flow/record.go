@@ -51,6 +51,10 @@ type rows struct {
 	terms []lattice.Term
 }
 
+func roomFor(n int) rows {
+	return rows{make([]int64, 0, n), make([]string, 0, n), make([]lattice.Term, 0, n)}
+}
+
 func (r *rows) add(step int64, names []string, terms []lattice.Term) {
 	for range names {
 		r.steps = append(r.steps, step)
@@ -69,8 +73,8 @@ func (r *rows) part(k int, scale float64) []float64 {
 
 // publish counts n completed steps, and records their gauges.
 func (r *record) publish(terms []lattice.Term, n int) error {
-	var forces, readings rows
 	bodies, sensors := r.bodyNames(), r.sensorNames()
+	forces, readings := roomFor((n/r.RecordEvery+1)*len(bodies)), roomFor((n/r.RecordEvery+1)*len(sensors))
 	for i := range n {
 		r.last = terms[i*len(r.last):][:len(r.last)]
 		r.step++

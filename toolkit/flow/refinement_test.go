@@ -158,6 +158,20 @@ func TestRefinedFlowStaysStableAndConservative(t *testing.T) {
 	})
 }
 
+func TestFastFlowThroughAPatchIsStableWithEveryOperator(t *testing.T) {
+	eachDevice(t, func(t bench) {
+		for _, collision := range []Collision{SRT, TRT, MRT} {
+			c := refinedSquare(32)
+			c.Tau, c.Collision, c.Equilibrium = 0.524, collision, Incompressible
+			sim := t.run(c, 0)
+			must.M(sim.SetFields(func(x, y float64) (ux, uy, p float64) { return 0.11, 1e-5 * math.Sin(x*math.Pi/4), 0 }))
+			must.M(sim.Step(3000))
+			_, l2 := against(sim, func(_, _ float64) (_, _, _ float64) { return 0.11, 0, 0 }, 1)
+			t.within(string(collision)+": what is left of the ripple", l2, 0, 1e-5)
+		}
+	})
+}
+
 // patchedCylinder is Schäfer & Turek's channel with that many cells across the cylinder in a patch, and half as many outside.
 func patchedCylinder(reynolds float64, cells int) Config {
 	c := SchaeferTurek(reynolds, cells/2)

@@ -40,7 +40,7 @@ func (c Config) resolve() (*setup, error) {
 	s := &setup{Config: c, anyCollision: c.Collision == "" && c.Magic == 0}
 	var p lbm.Problem
 	s.err = tidy(reflect.ValueOf(&s.Config).Elem(), "", "")
-	for _, part := range []func(*lbm.Problem){s.grid, s.physics, s.edges, s.bodies, s.sensors} {
+	for _, part := range []func(*lbm.Problem){s.grid, s.edges, s.bodies, s.sensors, s.physics} {
 		if s.err == nil {
 			part(&p)
 		}
@@ -123,7 +123,8 @@ func (s *setup) physics(p *lbm.Problem) {
 	s.need(ph.Tau > 0.5 && ph.Tau < 1e6, "tau = %g, want above 1/2 and below 1e6; the viscosity is (tau - 1/2)/3 in lattice units", ph.Tau)
 	s.need(s.Precision == Float64 || float32(1/ph.Tau) < 2, "tau = %.12g is 1/2 in float32; raise the viscosity", ph.Tau)
 
-	if s.anyCollision && s.Rates == (Rates{}) && ph.Tau < 0.52 { // TRT then grows unstable at inlets.
+	// TRT grows unstable at inlets once the Reynolds number of a cell is about 10.
+	if s.anyCollision && s.Rates == (Rates{}) && max(s.fastest, 0.05) > 8*(ph.Tau-0.5)/3 {
 		s.Collision = MRT
 	}
 	s.need(s.Magic == 0 || s.Collision == TRT, "magic is for collision trt, not %s; leave it out", s.Collision)

@@ -96,9 +96,17 @@ func populationName(q int) string { return fmt.Sprint("g", q) }
 
 // Save keeps the snapshot as a named checkpoint, replacing any of that name.
 func (s *Snapshot) Save(name string) error {
-	config, err := json.Marshal(s.setup.Config)
+	f, err := s.file()
 	if err != nil {
 		return err
+	}
+	return checkpoint.Save(name, f)
+}
+
+func (s *Snapshot) file() (*checkpoint.File, error) {
+	config, err := json.Marshal(s.setup.Config)
+	if err != nil {
+		return nil, err
 	}
 	var gauges []table.Column
 	for i, part := range []rows{{terms: s.last}, {terms: s.sums}} {
@@ -120,7 +128,7 @@ func (s *Snapshot) Save(name string) error {
 		}
 		f.Tables[levelName(i)] = table.New(columns...)
 	}
-	return checkpoint.Save(name, f)
+	return f, nil
 }
 
 // Load reads a named checkpoint.

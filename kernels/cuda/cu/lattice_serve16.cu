@@ -138,12 +138,12 @@ struct Ring {
   int32 Down;
   int32 Up;
   int32 Child;
-  uint16 Crossing;
+  Array<uint8, 4> Crossing;
   bool AlongX;
   bool AlongY;
   bool operator==(const lattice::Ring&) const = default;
 };
-static_assert(sizeof(Ring) == 32 &&
+static_assert(sizeof(Ring) == 36 &&
 FIELD_AT(4, X, Ring) &&
 FIELD_AT(8, Left, Ring) &&
 FIELD_AT(12, Right, Ring) &&
@@ -151,8 +151,8 @@ FIELD_AT(16, Down, Ring) &&
 FIELD_AT(20, Up, Ring) &&
 FIELD_AT(24, Child, Ring) &&
 FIELD_AT(28, Crossing, Ring) &&
-FIELD_AT(30, AlongX, Ring) &&
-FIELD_AT(31, AlongY, Ring));
+FIELD_AT(32, AlongX, Ring) &&
+FIELD_AT(33, AlongY, Ring));
 
 struct Moments {
   double Sum;
@@ -269,25 +269,21 @@ template <class S, class T> DEVICE void join(Team* t, lattice::Args<S, T>* a);
 
 DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
 
-template <class S, class T> DEVICE void explode(lattice::Grid<S, T>* coarse, lattice::Grid<S, T>* fine, lattice::Ring* ring, bool ray);
+template <class S, class T> DEVICE void explode(lattice::Grid<S, T>* coarse, lattice::Grid<S, T>* fine, lattice::Ring* ring, int32 part, bool ray);
 
 template <class S, class T> DEVICE void Grid_count(lattice::Grid<S, T>* g, int32 cell, int64 event);
 
 template <> DEVICE void Grid_count<uint16, float>(lattice::Grid<uint16, float>* g, int32 cell, int64 event);
 
-template <> DEVICE void explode<uint16, float>(lattice::Grid<uint16, float>* coarse, lattice::Grid<uint16, float>* fine, lattice::Ring* ring, bool ray);
+template <> DEVICE void explode<uint16, float>(lattice::Grid<uint16, float>* coarse, lattice::Grid<uint16, float>* fine, lattice::Ring* ring, int32 part, bool ray);
 
-template <class S, class T> DEVICE void hop(lattice::Grid<S, T>* fine, Array<int64, 9>* from, lattice::Ring* ring);
+template <class S, class T> DEVICE void hop(lattice::Grid<S, T>* fine, Array<int64, 9>* from, lattice::Ring* ring, int32 child);
 
-template <> DEVICE void hop<uint16, float>(lattice::Grid<uint16, float>* fine, Array<int64, 9>* from, lattice::Ring* ring);
+template <> DEVICE void hop<uint16, float>(lattice::Grid<uint16, float>* fine, Array<int64, 9>* from, lattice::Ring* ring, int32 child);
 
 template <class S, class T> DEVICE void coalesce(lattice::Grid<S, T>* coarse, lattice::Grid<S, T>* fine, Array<int64, 9>* from, lattice::Ring* ring);
 
 template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
-
-template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
-
-template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear, bool compressible, bool forced, bool eddy);
 
 template <class T> DEVICE bool Rates_Forced(lattice::Rates<T>* r);
 
@@ -296,6 +292,10 @@ template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r);
 template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
 
 template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r);
+
+template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
+
+template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear, bool compressible, bool forced, bool eddy);
 
 template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear);
 
@@ -505,65 +505,101 @@ DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch) {
 // lattice.go
 template <> DEVICE void Grid_count<uint16, float>(lattice::Grid<uint16, float>* g, int32 cell, int64 event) {
   if (g->Tally.len > 0LL) {
-    ++g->Tally[3LL * int64(g->TallyOrigin + cell) + event];
+    ++g->Tally[17LL * int64(g->TallyOrigin + cell) + event];
   }
 }
 
 // refine.go
-template <> DEVICE void explode<uint16, float>(lattice::Grid<uint16, float>* coarse, lattice::Grid<uint16, float>* fine, lattice::Ring* ring, bool ray) {
-  #pragma unroll
-  for (int64 q = 1LL; q < 9LL; ++q) {
-    if ((uint16((go::shr(ring->Crossing, q)) & uint16(1))) == uint16(0)) {
-      continue;
-    }
-    int64 plane = coarse->Now[q];
-    float mu = float(lattice::CX[q] * lattice::CY[q]);
-    float sx = {};
-    float sy = {};
-    if (ray && ring->AlongX) {
-      sx = (lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Right)]) - lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Left)])) / 8.0f;
-    }
-    if (ray && ring->AlongY) {
-      sy = (lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Up)]) - lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Down)])) / 8.0f;
-    }
-    float px = sx - mu * sy;
-    float py = sy - mu * sx;
-    if (ring->AlongX && ring->AlongY) {
-      auto _1 = px / 2.0f;
-      auto _2 = -mu * px / 2.0f;
-      px = _1;
-      py = _2;
-    }
-    float g = lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Cell)]);
-    int64 low = fine->Now[q] + int64(ring->Child);
-    int64 high = low + int64(fine->Pitch);
-    auto& _3 = fine->Data[low];
-    auto& _4 = fine->Data[low + 1LL];
-    auto _5 = lattice::Store<uint16, float>(g - (px + py));
-    auto _6 = lattice::Store<uint16, float>(g + (px - py));
-    _3 = _5;
-    _4 = _6;
-    auto& _7 = fine->Data[high];
-    auto& _8 = fine->Data[high + 1LL];
-    auto _9 = lattice::Store<uint16, float>(g - (px - py));
-    auto _10 = lattice::Store<uint16, float>(g + (px + py));
-    _7 = _9;
-    _8 = _10;
+template <> DEVICE void explode<uint16, float>(lattice::Grid<uint16, float>* coarse, lattice::Grid<uint16, float>* fine, lattice::Ring* ring, int32 part, bool ray) {
+  uint8 q = ring->Crossing[part];
+  if (q == uint8(0)) {
+    return;
   }
-  #pragma unroll
-  for (int32 k = 0; k < 4; k++) {
-    lattice::Grid_count<uint16, float>(fine, ring->Child + k / 2 * fine->Pitch + k % 2, 1LL);
+  int64 plane = coarse->Now[q];
+  float mu = float(lattice::CX[q] * lattice::CY[q]);
+  float sx = {};
+  float sy = {};
+  if (ray && ring->AlongX) {
+    sx = (lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Right)]) - lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Left)])) / 8.0f;
+  }
+  if (ray && ring->AlongY) {
+    sy = (lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Up)]) - lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Down)])) / 8.0f;
+  }
+  float px = sx - mu * sy;
+  float py = sy - mu * sx;
+  if (ring->AlongX && ring->AlongY) {
+    auto _1 = px / 2.0f;
+    auto _2 = -mu * px / 2.0f;
+    px = _1;
+    py = _2;
+  }
+  float g = lattice::Load<uint16, float>(coarse->Data[plane + int64(ring->Cell)]);
+  int64 low = fine->Now[q] + int64(ring->Child);
+  int64 high = low + int64(fine->Pitch);
+  auto& _3 = fine->Data[low];
+  auto& _4 = fine->Data[low + 1LL];
+  auto _5 = lattice::Store<uint16, float>(g - (px + py));
+  auto _6 = lattice::Store<uint16, float>(g + (px - py));
+  _3 = _5;
+  _4 = _6;
+  auto& _7 = fine->Data[high];
+  auto& _8 = fine->Data[high + 1LL];
+  auto _9 = lattice::Store<uint16, float>(g - (px - py));
+  auto _10 = lattice::Store<uint16, float>(g + (px + py));
+  _7 = _9;
+  _8 = _10;
+  for (int32 k = 0; k < 4 && fine->Tally.len > 0LL; ++k) {
+    lattice::Grid_count<uint16, float>(fine, ring->Child + k / 2 * fine->Pitch + k % 2, 0LL + int64(q));
   }
 }
 
 // refine.go
-template <> DEVICE void hop<uint16, float>(lattice::Grid<uint16, float>* fine, Array<int64, 9>* from, lattice::Ring* ring) {
-  #pragma unroll
-  for (int32 k = 0; k < 4; k++) {
-    int32 cell = ring->Child + k / 2 * fine->Pitch + k % 2;
-    Array<float, 9> f = lattice::gather<uint16, float>(fine->Data, from, cell);
-    lattice::scatter<uint16, float>(fine->Data, &fine->Next, cell, &f);
-  }
+template <> DEVICE void hop<uint16, float>(lattice::Grid<uint16, float>* fine, Array<int64, 9>* from, lattice::Ring* ring, int32 child) {
+  Slice<uint16> d = fine->Data;
+  Array<int64, 9>* to = &fine->Next;
+  int64 i = int64(ring->Child + (child >> 1) * fine->Pitch + (child & 1));
+  uint16 f1 = d[(*from)[1] + i];
+  uint16 f2 = d[(*from)[2] + i];
+  uint16 f3 = d[(*from)[3] + i];
+  uint16 f4 = d[(*from)[4] + i];
+  uint16 f5 = d[(*from)[5] + i];
+  uint16 f6 = d[(*from)[6] + i];
+  uint16 f7 = d[(*from)[7] + i];
+  uint16 f8 = d[(*from)[8] + i];
+  auto& _1 = d[(*to)[1] + i];
+  auto& _2 = d[(*to)[2] + i];
+  auto& _3 = d[(*to)[3] + i];
+  auto& _4 = d[(*to)[4] + i];
+  auto _5 = f1;
+  auto _6 = f2;
+  auto _7 = f3;
+  auto _8 = f4;
+  _1 = _5;
+  _2 = _6;
+  _3 = _7;
+  _4 = _8;
+  auto& _9 = d[(*to)[5] + i];
+  auto& _10 = d[(*to)[6] + i];
+  auto& _11 = d[(*to)[7] + i];
+  auto& _12 = d[(*to)[8] + i];
+  auto _13 = f5;
+  auto _14 = f6;
+  auto _15 = f7;
+  auto _16 = f8;
+  _9 = _13;
+  _10 = _14;
+  _11 = _15;
+  _12 = _16;
+}
+
+// collide.go
+template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r) {
+  return r->KX != 0.0f || r->KY != 0.0f;
+}
+
+// collide.go
+template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r) {
+  return r->Smagorinsky != 0.0f;
 }
 
 // collide.go
@@ -735,30 +771,29 @@ template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>
 }
 
 // collide.go
-template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r) {
-  return r->KX != 0.0f || r->KY != 0.0f;
-}
-
-// collide.go
-template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r) {
-  return r->Smagorinsky != 0.0f;
-}
-
-// collide.go
 template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear) {
-  lattice::Collide<float>(f, r, shear, true, lattice::Rates_Forced<float>(r), lattice::Rates_Eddy<float>(r));
+  if (lattice::Rates_Forced<float>(r) || lattice::Rates_Eddy<float>(r)) {
+    lattice::Collide<float>(f, r, shear, true, lattice::Rates_Forced<float>(r), lattice::Rates_Eddy<float>(r));
+  } else {
+    lattice::Collide<float>(f, r, shear, true, false, false);
+  }
 }
 
 // refine.go
 template <> DEVICE void coalesce<uint16, float>(lattice::Grid<uint16, float>* coarse, lattice::Grid<uint16, float>* fine, Array<int64, 9>* from, lattice::Ring* ring) {
   Array<float, 9> f = lattice::gather<uint16, float>(coarse->Data, from, ring->Cell);
+  auto _1 = ring->Crossing;
   #pragma unroll
-  for (int64 q = 1LL; q < 9LL; ++q) {
-    if ((uint16((go::shr(ring->Crossing, lattice::Opposite[q])) & uint16(1))) != uint16(0)) {
-      int64 low = fine->Now[q] + int64(ring->Child);
-      int64 high = low + int64(fine->Pitch);
-      f[q] = ((lattice::Load<uint16, float>(fine->Data[low]) + lattice::Load<uint16, float>(fine->Data[high + 1LL])) + (lattice::Load<uint16, float>(fine->Data[low + 1LL]) + lattice::Load<uint16, float>(fine->Data[high]))) / 4.0f;
-      lattice::Grid_count<uint16, float>(coarse, ring->Cell, 2LL);
+  for (int64 _2 = 0; _2 < 4; _2++) {
+    uint8 out = _1[_2];
+    {
+      int32 q = lattice::Opposite[out];
+      if (q != 0) {
+        int64 low = fine->Now[q] + int64(ring->Child);
+        int64 high = low + int64(fine->Pitch);
+        f[q] = ((lattice::Load<uint16, float>(fine->Data[low]) + lattice::Load<uint16, float>(fine->Data[high + 1LL])) + (lattice::Load<uint16, float>(fine->Data[low + 1LL]) + lattice::Load<uint16, float>(fine->Data[high]))) / 4.0f;
+        lattice::Grid_count<uint16, float>(coarse, ring->Cell, 8LL + int64(q));
+      }
     }
   }
   lattice::collide<float>(&f, &coarse->Rates, coarse->Shear[8 + ring->X]);
@@ -768,21 +803,23 @@ template <> DEVICE void coalesce<uint16, float>(lattice::Grid<uint16, float>* co
 
 // refine.go
 template <> DEVICE void join<uint16, float>(Team* t, lattice::Args<uint16, float>* a) {
-  auto _1 = lattice::share(t->Job(), a->Chunk, a->Rings.len);
+  auto _1 = lattice::share(t->Job(), a->Chunk, 4LL * a->Rings.len);
   int64 first = _1.r0;
   int64 n = _1.r1;
   Array<int64, 9> from = lattice::Arrivals(&a->Grid.Now, a->Grid.Pitch);
   auto _2 = n;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _2; i += t->size()) {
-    lattice::Ring* ring = &a->Rings[first + i];
-    auto _4 = a->Task;
-    if (_4 == 1) {
-      lattice::explode<uint16, float>(&a->Grid, &a->Fine, ring, a->Ray);
-    } else if (_4 == 2) {
-      lattice::hop<uint16, float>(&a->Grid, &from, ring);
-    } else {
-      lattice::coalesce<uint16, float>(&a->Grid, &a->Fine, &from, ring);
+    {
+      lattice::Ring* ring = &a->Rings[(first + i) / 4LL];
+      int32 part = int32((first + i) % 4LL);
+      if (a->Task == 1) {
+        lattice::explode<uint16, float>(&a->Grid, &a->Fine, ring, part, a->Ray);
+      } else if (a->Task == 2) {
+        lattice::hop<uint16, float>(&a->Grid, &from, ring, part);
+      } else if (part == 0) {
+        lattice::coalesce<uint16, float>(&a->Grid, &a->Fine, &from, ring);
+      }
     }
   }
 }

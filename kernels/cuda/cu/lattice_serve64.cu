@@ -138,12 +138,12 @@ struct Ring {
   int32 Down;
   int32 Up;
   int32 Child;
-  uint16 Crossing;
+  Array<uint8, 4> Crossing;
   bool AlongX;
   bool AlongY;
   bool operator==(const lattice::Ring&) const = default;
 };
-static_assert(sizeof(Ring) == 32 &&
+static_assert(sizeof(Ring) == 36 &&
 FIELD_AT(4, X, Ring) &&
 FIELD_AT(8, Left, Ring) &&
 FIELD_AT(12, Right, Ring) &&
@@ -151,8 +151,8 @@ FIELD_AT(16, Down, Ring) &&
 FIELD_AT(20, Up, Ring) &&
 FIELD_AT(24, Child, Ring) &&
 FIELD_AT(28, Crossing, Ring) &&
-FIELD_AT(30, AlongX, Ring) &&
-FIELD_AT(31, AlongY, Ring));
+FIELD_AT(32, AlongX, Ring) &&
+FIELD_AT(33, AlongY, Ring));
 
 struct Moments {
   double Sum;
@@ -269,25 +269,21 @@ template <class S, class T> DEVICE void join(Team* t, lattice::Args<S, T>* a);
 
 DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
 
-template <class S, class T> DEVICE void explode(lattice::Grid<S, T>* coarse, lattice::Grid<S, T>* fine, lattice::Ring* ring, bool ray);
+template <class S, class T> DEVICE void explode(lattice::Grid<S, T>* coarse, lattice::Grid<S, T>* fine, lattice::Ring* ring, int32 part, bool ray);
 
 template <class S, class T> DEVICE void Grid_count(lattice::Grid<S, T>* g, int32 cell, int64 event);
 
 template <> DEVICE void Grid_count<double, double>(lattice::Grid<double, double>* g, int32 cell, int64 event);
 
-template <> DEVICE void explode<double, double>(lattice::Grid<double, double>* coarse, lattice::Grid<double, double>* fine, lattice::Ring* ring, bool ray);
+template <> DEVICE void explode<double, double>(lattice::Grid<double, double>* coarse, lattice::Grid<double, double>* fine, lattice::Ring* ring, int32 part, bool ray);
 
-template <class S, class T> DEVICE void hop(lattice::Grid<S, T>* fine, Array<int64, 9>* from, lattice::Ring* ring);
+template <class S, class T> DEVICE void hop(lattice::Grid<S, T>* fine, Array<int64, 9>* from, lattice::Ring* ring, int32 child);
 
-template <> DEVICE void hop<double, double>(lattice::Grid<double, double>* fine, Array<int64, 9>* from, lattice::Ring* ring);
+template <> DEVICE void hop<double, double>(lattice::Grid<double, double>* fine, Array<int64, 9>* from, lattice::Ring* ring, int32 child);
 
 template <class S, class T> DEVICE void coalesce(lattice::Grid<S, T>* coarse, lattice::Grid<S, T>* fine, Array<int64, 9>* from, lattice::Ring* ring);
 
 template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
-
-template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
-
-template <> DEVICE void Collide<double>(Array<double, 9>* f, lattice::Rates<double>* r, double shear, bool compressible, bool forced, bool eddy);
 
 template <class T> DEVICE bool Rates_Forced(lattice::Rates<T>* r);
 
@@ -296,6 +292,10 @@ template <> DEVICE bool Rates_Forced<double>(lattice::Rates<double>* r);
 template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
 
 template <> DEVICE bool Rates_Eddy<double>(lattice::Rates<double>* r);
+
+template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
+
+template <> DEVICE void Collide<double>(Array<double, 9>* f, lattice::Rates<double>* r, double shear, bool compressible, bool forced, bool eddy);
 
 template <> DEVICE void collide<double>(Array<double, 9>* f, lattice::Rates<double>* r, double shear);
 
@@ -505,65 +505,101 @@ DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch) {
 // lattice.go
 template <> DEVICE void Grid_count<double, double>(lattice::Grid<double, double>* g, int32 cell, int64 event) {
   if (g->Tally.len > 0LL) {
-    ++g->Tally[3LL * int64(g->TallyOrigin + cell) + event];
+    ++g->Tally[17LL * int64(g->TallyOrigin + cell) + event];
   }
 }
 
 // refine.go
-template <> DEVICE void explode<double, double>(lattice::Grid<double, double>* coarse, lattice::Grid<double, double>* fine, lattice::Ring* ring, bool ray) {
-  #pragma unroll
-  for (int64 q = 1LL; q < 9LL; ++q) {
-    if ((uint16((go::shr(ring->Crossing, q)) & uint16(1))) == uint16(0)) {
-      continue;
-    }
-    int64 plane = coarse->Now[q];
-    double mu = double(lattice::CX[q] * lattice::CY[q]);
-    double sx = {};
-    double sy = {};
-    if (ray && ring->AlongX) {
-      sx = (lattice::Load<double, double>(coarse->Data[plane + int64(ring->Right)]) - lattice::Load<double, double>(coarse->Data[plane + int64(ring->Left)])) / 8.0;
-    }
-    if (ray && ring->AlongY) {
-      sy = (lattice::Load<double, double>(coarse->Data[plane + int64(ring->Up)]) - lattice::Load<double, double>(coarse->Data[plane + int64(ring->Down)])) / 8.0;
-    }
-    double px = sx - mu * sy;
-    double py = sy - mu * sx;
-    if (ring->AlongX && ring->AlongY) {
-      auto _1 = px / 2.0;
-      auto _2 = -mu * px / 2.0;
-      px = _1;
-      py = _2;
-    }
-    double g = lattice::Load<double, double>(coarse->Data[plane + int64(ring->Cell)]);
-    int64 low = fine->Now[q] + int64(ring->Child);
-    int64 high = low + int64(fine->Pitch);
-    auto& _3 = fine->Data[low];
-    auto& _4 = fine->Data[low + 1LL];
-    auto _5 = lattice::Store<double, double>(g - (px + py));
-    auto _6 = lattice::Store<double, double>(g + (px - py));
-    _3 = _5;
-    _4 = _6;
-    auto& _7 = fine->Data[high];
-    auto& _8 = fine->Data[high + 1LL];
-    auto _9 = lattice::Store<double, double>(g - (px - py));
-    auto _10 = lattice::Store<double, double>(g + (px + py));
-    _7 = _9;
-    _8 = _10;
+template <> DEVICE void explode<double, double>(lattice::Grid<double, double>* coarse, lattice::Grid<double, double>* fine, lattice::Ring* ring, int32 part, bool ray) {
+  uint8 q = ring->Crossing[part];
+  if (q == uint8(0)) {
+    return;
   }
-  #pragma unroll
-  for (int32 k = 0; k < 4; k++) {
-    lattice::Grid_count<double, double>(fine, ring->Child + k / 2 * fine->Pitch + k % 2, 1LL);
+  int64 plane = coarse->Now[q];
+  double mu = double(lattice::CX[q] * lattice::CY[q]);
+  double sx = {};
+  double sy = {};
+  if (ray && ring->AlongX) {
+    sx = (lattice::Load<double, double>(coarse->Data[plane + int64(ring->Right)]) - lattice::Load<double, double>(coarse->Data[plane + int64(ring->Left)])) / 8.0;
+  }
+  if (ray && ring->AlongY) {
+    sy = (lattice::Load<double, double>(coarse->Data[plane + int64(ring->Up)]) - lattice::Load<double, double>(coarse->Data[plane + int64(ring->Down)])) / 8.0;
+  }
+  double px = sx - mu * sy;
+  double py = sy - mu * sx;
+  if (ring->AlongX && ring->AlongY) {
+    auto _1 = px / 2.0;
+    auto _2 = -mu * px / 2.0;
+    px = _1;
+    py = _2;
+  }
+  double g = lattice::Load<double, double>(coarse->Data[plane + int64(ring->Cell)]);
+  int64 low = fine->Now[q] + int64(ring->Child);
+  int64 high = low + int64(fine->Pitch);
+  auto& _3 = fine->Data[low];
+  auto& _4 = fine->Data[low + 1LL];
+  auto _5 = lattice::Store<double, double>(g - (px + py));
+  auto _6 = lattice::Store<double, double>(g + (px - py));
+  _3 = _5;
+  _4 = _6;
+  auto& _7 = fine->Data[high];
+  auto& _8 = fine->Data[high + 1LL];
+  auto _9 = lattice::Store<double, double>(g - (px - py));
+  auto _10 = lattice::Store<double, double>(g + (px + py));
+  _7 = _9;
+  _8 = _10;
+  for (int32 k = 0; k < 4 && fine->Tally.len > 0LL; ++k) {
+    lattice::Grid_count<double, double>(fine, ring->Child + k / 2 * fine->Pitch + k % 2, 0LL + int64(q));
   }
 }
 
 // refine.go
-template <> DEVICE void hop<double, double>(lattice::Grid<double, double>* fine, Array<int64, 9>* from, lattice::Ring* ring) {
-  #pragma unroll
-  for (int32 k = 0; k < 4; k++) {
-    int32 cell = ring->Child + k / 2 * fine->Pitch + k % 2;
-    Array<double, 9> f = lattice::gather<double, double>(fine->Data, from, cell);
-    lattice::scatter<double, double>(fine->Data, &fine->Next, cell, &f);
-  }
+template <> DEVICE void hop<double, double>(lattice::Grid<double, double>* fine, Array<int64, 9>* from, lattice::Ring* ring, int32 child) {
+  Slice<double> d = fine->Data;
+  Array<int64, 9>* to = &fine->Next;
+  int64 i = int64(ring->Child + (child >> 1) * fine->Pitch + (child & 1));
+  double f1 = d[(*from)[1] + i];
+  double f2 = d[(*from)[2] + i];
+  double f3 = d[(*from)[3] + i];
+  double f4 = d[(*from)[4] + i];
+  double f5 = d[(*from)[5] + i];
+  double f6 = d[(*from)[6] + i];
+  double f7 = d[(*from)[7] + i];
+  double f8 = d[(*from)[8] + i];
+  auto& _1 = d[(*to)[1] + i];
+  auto& _2 = d[(*to)[2] + i];
+  auto& _3 = d[(*to)[3] + i];
+  auto& _4 = d[(*to)[4] + i];
+  auto _5 = f1;
+  auto _6 = f2;
+  auto _7 = f3;
+  auto _8 = f4;
+  _1 = _5;
+  _2 = _6;
+  _3 = _7;
+  _4 = _8;
+  auto& _9 = d[(*to)[5] + i];
+  auto& _10 = d[(*to)[6] + i];
+  auto& _11 = d[(*to)[7] + i];
+  auto& _12 = d[(*to)[8] + i];
+  auto _13 = f5;
+  auto _14 = f6;
+  auto _15 = f7;
+  auto _16 = f8;
+  _9 = _13;
+  _10 = _14;
+  _11 = _15;
+  _12 = _16;
+}
+
+// collide.go
+template <> DEVICE bool Rates_Forced<double>(lattice::Rates<double>* r) {
+  return r->KX != 0.0 || r->KY != 0.0;
+}
+
+// collide.go
+template <> DEVICE bool Rates_Eddy<double>(lattice::Rates<double>* r) {
+  return r->Smagorinsky != 0.0;
 }
 
 // collide.go
@@ -735,30 +771,29 @@ template <> DEVICE void Collide<double>(Array<double, 9>* f, lattice::Rates<doub
 }
 
 // collide.go
-template <> DEVICE bool Rates_Forced<double>(lattice::Rates<double>* r) {
-  return r->KX != 0.0 || r->KY != 0.0;
-}
-
-// collide.go
-template <> DEVICE bool Rates_Eddy<double>(lattice::Rates<double>* r) {
-  return r->Smagorinsky != 0.0;
-}
-
-// collide.go
 template <> DEVICE void collide<double>(Array<double, 9>* f, lattice::Rates<double>* r, double shear) {
-  lattice::Collide<double>(f, r, shear, true, lattice::Rates_Forced<double>(r), lattice::Rates_Eddy<double>(r));
+  if (lattice::Rates_Forced<double>(r) || lattice::Rates_Eddy<double>(r)) {
+    lattice::Collide<double>(f, r, shear, true, lattice::Rates_Forced<double>(r), lattice::Rates_Eddy<double>(r));
+  } else {
+    lattice::Collide<double>(f, r, shear, true, false, false);
+  }
 }
 
 // refine.go
 template <> DEVICE void coalesce<double, double>(lattice::Grid<double, double>* coarse, lattice::Grid<double, double>* fine, Array<int64, 9>* from, lattice::Ring* ring) {
   Array<double, 9> f = lattice::gather<double, double>(coarse->Data, from, ring->Cell);
+  auto _1 = ring->Crossing;
   #pragma unroll
-  for (int64 q = 1LL; q < 9LL; ++q) {
-    if ((uint16((go::shr(ring->Crossing, lattice::Opposite[q])) & uint16(1))) != uint16(0)) {
-      int64 low = fine->Now[q] + int64(ring->Child);
-      int64 high = low + int64(fine->Pitch);
-      f[q] = ((lattice::Load<double, double>(fine->Data[low]) + lattice::Load<double, double>(fine->Data[high + 1LL])) + (lattice::Load<double, double>(fine->Data[low + 1LL]) + lattice::Load<double, double>(fine->Data[high]))) / 4.0;
-      lattice::Grid_count<double, double>(coarse, ring->Cell, 2LL);
+  for (int64 _2 = 0; _2 < 4; _2++) {
+    uint8 out = _1[_2];
+    {
+      int32 q = lattice::Opposite[out];
+      if (q != 0) {
+        int64 low = fine->Now[q] + int64(ring->Child);
+        int64 high = low + int64(fine->Pitch);
+        f[q] = ((lattice::Load<double, double>(fine->Data[low]) + lattice::Load<double, double>(fine->Data[high + 1LL])) + (lattice::Load<double, double>(fine->Data[low + 1LL]) + lattice::Load<double, double>(fine->Data[high]))) / 4.0;
+        lattice::Grid_count<double, double>(coarse, ring->Cell, 8LL + int64(q));
+      }
     }
   }
   lattice::collide<double>(&f, &coarse->Rates, coarse->Shear[8 + ring->X]);
@@ -768,21 +803,23 @@ template <> DEVICE void coalesce<double, double>(lattice::Grid<double, double>* 
 
 // refine.go
 template <> DEVICE void join<double, double>(Team* t, lattice::Args<double, double>* a) {
-  auto _1 = lattice::share(t->Job(), a->Chunk, a->Rings.len);
+  auto _1 = lattice::share(t->Job(), a->Chunk, 4LL * a->Rings.len);
   int64 first = _1.r0;
   int64 n = _1.r1;
   Array<int64, 9> from = lattice::Arrivals(&a->Grid.Now, a->Grid.Pitch);
   auto _2 = n;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _2; i += t->size()) {
-    lattice::Ring* ring = &a->Rings[first + i];
-    auto _4 = a->Task;
-    if (_4 == 1) {
-      lattice::explode<double, double>(&a->Grid, &a->Fine, ring, a->Ray);
-    } else if (_4 == 2) {
-      lattice::hop<double, double>(&a->Grid, &from, ring);
-    } else {
-      lattice::coalesce<double, double>(&a->Grid, &a->Fine, &from, ring);
+    {
+      lattice::Ring* ring = &a->Rings[(first + i) / 4LL];
+      int32 part = int32((first + i) % 4LL);
+      if (a->Task == 1) {
+        lattice::explode<double, double>(&a->Grid, &a->Fine, ring, part, a->Ray);
+      } else if (a->Task == 2) {
+        lattice::hop<double, double>(&a->Grid, &from, ring, part);
+      } else if (part == 0) {
+        lattice::coalesce<double, double>(&a->Grid, &a->Fine, &from, ring);
+      }
     }
   }
 }

@@ -138,12 +138,12 @@ struct Ring {
   int32 Down;
   int32 Up;
   int32 Child;
-  uint16 Crossing;
+  Array<uint8, 4> Crossing;
   bool AlongX;
   bool AlongY;
   bool operator==(const lattice::Ring&) const = default;
 };
-static_assert(sizeof(Ring) == 32 &&
+static_assert(sizeof(Ring) == 36 &&
 FIELD_AT(4, X, Ring) &&
 FIELD_AT(8, Left, Ring) &&
 FIELD_AT(12, Right, Ring) &&
@@ -151,8 +151,8 @@ FIELD_AT(16, Down, Ring) &&
 FIELD_AT(20, Up, Ring) &&
 FIELD_AT(24, Child, Ring) &&
 FIELD_AT(28, Crossing, Ring) &&
-FIELD_AT(30, AlongX, Ring) &&
-FIELD_AT(31, AlongY, Ring));
+FIELD_AT(32, AlongX, Ring) &&
+FIELD_AT(33, AlongY, Ring));
 
 struct Moments {
   double Sum;
@@ -203,11 +203,11 @@ template <class S, class T> DEVICE void sweep(Team* t, lattice::Args<S, T>* a);
 
 DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
 
-template <class S, class T> DEVICE void update(Slice<S> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<T>* r, T shear);
-
 template <class S, class T> DEVICE Array<T, 9> gather(Slice<S> data, Array<int64, 9>* v, int32 cell);
 
 template <> DEVICE Array<float, 9> gather<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell);
+
+template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
 
 template <class T> DEVICE bool Rates_Forced(lattice::Rates<T>* r);
 
@@ -216,8 +216,6 @@ template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r);
 template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
 
 template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r);
-
-template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
 
 template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
 
@@ -228,8 +226,6 @@ template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>
 template <class S, class T> DEVICE void scatter(Slice<S> data, Array<int64, 9>* v, int32 cell, Array<T, 9>* f);
 
 template <> DEVICE void scatter<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f);
-
-template <> DEVICE void update<uint16, float>(Slice<uint16> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<float>* r, float shear);
 
 template <class S, class T> DEVICE void Grid_count(lattice::Grid<S, T>* g, int32 cell, int64 event);
 
@@ -440,7 +436,11 @@ template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>
 
 // collide.go
 template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear) {
-  lattice::Collide<float>(f, r, shear, true, lattice::Rates_Forced<float>(r), lattice::Rates_Eddy<float>(r));
+  if (lattice::Rates_Forced<float>(r) || lattice::Rates_Eddy<float>(r)) {
+    lattice::Collide<float>(f, r, shear, true, lattice::Rates_Forced<float>(r), lattice::Rates_Eddy<float>(r));
+  } else {
+    lattice::Collide<float>(f, r, shear, true, false, false);
+  }
 }
 
 // lattice.go
@@ -451,21 +451,10 @@ template <> DEVICE void scatter<uint16, float>(Slice<uint16> data, Array<int64, 
   }
 }
 
-// sweep.go
-template <> DEVICE void update<uint16, float>(Slice<uint16> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<float>* r, float shear) {
-  Array<float, 9> f = lattice::gather<uint16, float>(data, from, cell);
-  if (lattice::Rates_Forced<float>(r) || lattice::Rates_Eddy<float>(r)) {
-    lattice::collide<float>(&f, r, shear);
-  } else {
-    lattice::Collide<float>(&f, r, shear, true, false, false);
-  }
-  lattice::scatter<uint16, float>(data, to, cell, &f);
-}
-
 // lattice.go
 template <> DEVICE void Grid_count<uint16, float>(lattice::Grid<uint16, float>* g, int32 cell, int64 event) {
   if (g->Tally.len > 0LL) {
-    ++g->Tally[3LL * int64(g->TallyOrigin + cell) + event];
+    ++g->Tally[17LL * int64(g->TallyOrigin + cell) + event];
   }
 }
 
@@ -473,20 +462,30 @@ template <> DEVICE void Grid_count<uint16, float>(lattice::Grid<uint16, float>* 
 template <> DEVICE void sweep<uint16, float>(Team* t, lattice::Args<uint16, float>* a) {
   lattice::Grid<uint16, float>* g = &a->Grid;
   lattice::Rect r = a->Rects[t->Job()];
-  Array<int64, 9> from = lattice::Arrivals(&g->Now, g->Pitch);
-  bool done = lattice::sweepVectors<uint16, float>(t, g, r);
-  if (done && g->Tally.len == 0LL) {
+  if (lattice::sweepVectors<uint16, float>(t, g, r)) {
     return;
   }
-  auto _1 = int64(r.W * r.H);
+  Array<int64, 9> from = lattice::Arrivals(&g->Now, g->Pitch);
+  auto _1 = int64(r.W * ((r.H + 1) / 2));
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
-    int32 x = r.X + int32(i) % r.W;
-    int32 y = r.Y + int32(i) / r.W;
-    if (!done) {
-      lattice::update<uint16, float>(g->Data, &from, &g->Next, y * g->Pitch + x, &g->Rates, g->Shear[8 + x]);
+    int32 pair = int32(uint32(i) / uint32(r.W));
+    int32 x = r.X + int32(i) - pair * r.W;
+    int32 low = (r.Y + 2 * pair) * g->Pitch + x;
+    int32 high = low + go::min(r.H - 2 * pair - 1, 1) * g->Pitch;
+    Array<float, 9> f = lattice::gather<uint16, float>(g->Data, &from, low);
+    Array<float, 9> above = lattice::gather<uint16, float>(g->Data, &from, high);
+    float shear = g->Shear[8 + x];
+    lattice::collide<float>(&f, &g->Rates, shear);
+    lattice::scatter<uint16, float>(g->Data, &g->Next, low, &f);
+    lattice::collide<float>(&above, &g->Rates, shear);
+    lattice::scatter<uint16, float>(g->Data, &g->Next, high, &above);
+    {
+      lattice::Grid_count<uint16, float>(g, low, 0LL);
+      if (high != low) {
+        lattice::Grid_count<uint16, float>(g, high, 0LL);
+      }
     }
-    lattice::Grid_count<uint16, float>(g, y * g->Pitch + x, 0LL);
   }
 }
 

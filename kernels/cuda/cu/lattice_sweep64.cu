@@ -138,12 +138,12 @@ struct Ring {
   int32 Down;
   int32 Up;
   int32 Child;
-  uint16 Crossing;
+  Array<uint8, 4> Crossing;
   bool AlongX;
   bool AlongY;
   bool operator==(const lattice::Ring&) const = default;
 };
-static_assert(sizeof(Ring) == 32 &&
+static_assert(sizeof(Ring) == 36 &&
 FIELD_AT(4, X, Ring) &&
 FIELD_AT(8, Left, Ring) &&
 FIELD_AT(12, Right, Ring) &&
@@ -151,8 +151,8 @@ FIELD_AT(16, Down, Ring) &&
 FIELD_AT(20, Up, Ring) &&
 FIELD_AT(24, Child, Ring) &&
 FIELD_AT(28, Crossing, Ring) &&
-FIELD_AT(30, AlongX, Ring) &&
-FIELD_AT(31, AlongY, Ring));
+FIELD_AT(32, AlongX, Ring) &&
+FIELD_AT(33, AlongY, Ring));
 
 struct Moments {
   double Sum;
@@ -203,11 +203,11 @@ template <class S, class T> DEVICE void sweep(Team* t, lattice::Args<S, T>* a);
 
 DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
 
-template <class S, class T> DEVICE void update(Slice<S> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<T>* r, T shear);
-
 template <class S, class T> DEVICE Array<T, 9> gather(Slice<S> data, Array<int64, 9>* v, int32 cell);
 
 template <> DEVICE Array<double, 9> gather<double, double>(Slice<double> data, Array<int64, 9>* v, int32 cell);
+
+template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
 
 template <class T> DEVICE bool Rates_Forced(lattice::Rates<T>* r);
 
@@ -216,8 +216,6 @@ template <> DEVICE bool Rates_Forced<double>(lattice::Rates<double>* r);
 template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
 
 template <> DEVICE bool Rates_Eddy<double>(lattice::Rates<double>* r);
-
-template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
 
 template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
 
@@ -228,8 +226,6 @@ template <> DEVICE void collide<double>(Array<double, 9>* f, lattice::Rates<doub
 template <class S, class T> DEVICE void scatter(Slice<S> data, Array<int64, 9>* v, int32 cell, Array<T, 9>* f);
 
 template <> DEVICE void scatter<double, double>(Slice<double> data, Array<int64, 9>* v, int32 cell, Array<double, 9>* f);
-
-template <> DEVICE void update<double, double>(Slice<double> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<double>* r, double shear);
 
 template <class S, class T> DEVICE void Grid_count(lattice::Grid<S, T>* g, int32 cell, int64 event);
 
@@ -440,7 +436,11 @@ template <> DEVICE void Collide<double>(Array<double, 9>* f, lattice::Rates<doub
 
 // collide.go
 template <> DEVICE void collide<double>(Array<double, 9>* f, lattice::Rates<double>* r, double shear) {
-  lattice::Collide<double>(f, r, shear, true, lattice::Rates_Forced<double>(r), lattice::Rates_Eddy<double>(r));
+  if (lattice::Rates_Forced<double>(r) || lattice::Rates_Eddy<double>(r)) {
+    lattice::Collide<double>(f, r, shear, true, lattice::Rates_Forced<double>(r), lattice::Rates_Eddy<double>(r));
+  } else {
+    lattice::Collide<double>(f, r, shear, true, false, false);
+  }
 }
 
 // lattice.go
@@ -451,21 +451,10 @@ template <> DEVICE void scatter<double, double>(Slice<double> data, Array<int64,
   }
 }
 
-// sweep.go
-template <> DEVICE void update<double, double>(Slice<double> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<double>* r, double shear) {
-  Array<double, 9> f = lattice::gather<double, double>(data, from, cell);
-  if (lattice::Rates_Forced<double>(r) || lattice::Rates_Eddy<double>(r)) {
-    lattice::collide<double>(&f, r, shear);
-  } else {
-    lattice::Collide<double>(&f, r, shear, true, false, false);
-  }
-  lattice::scatter<double, double>(data, to, cell, &f);
-}
-
 // lattice.go
 template <> DEVICE void Grid_count<double, double>(lattice::Grid<double, double>* g, int32 cell, int64 event) {
   if (g->Tally.len > 0LL) {
-    ++g->Tally[3LL * int64(g->TallyOrigin + cell) + event];
+    ++g->Tally[17LL * int64(g->TallyOrigin + cell) + event];
   }
 }
 
@@ -473,20 +462,30 @@ template <> DEVICE void Grid_count<double, double>(lattice::Grid<double, double>
 template <> DEVICE void sweep<double, double>(Team* t, lattice::Args<double, double>* a) {
   lattice::Grid<double, double>* g = &a->Grid;
   lattice::Rect r = a->Rects[t->Job()];
-  Array<int64, 9> from = lattice::Arrivals(&g->Now, g->Pitch);
-  bool done = lattice::sweepVectors<double, double>(t, g, r);
-  if (done && g->Tally.len == 0LL) {
+  if (lattice::sweepVectors<double, double>(t, g, r)) {
     return;
   }
-  auto _1 = int64(r.W * r.H);
+  Array<int64, 9> from = lattice::Arrivals(&g->Now, g->Pitch);
+  auto _1 = int64(r.W * ((r.H + 1) / 2));
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
-    int32 x = r.X + int32(i) % r.W;
-    int32 y = r.Y + int32(i) / r.W;
-    if (!done) {
-      lattice::update<double, double>(g->Data, &from, &g->Next, y * g->Pitch + x, &g->Rates, g->Shear[8 + x]);
+    int32 pair = int32(uint32(i) / uint32(r.W));
+    int32 x = r.X + int32(i) - pair * r.W;
+    int32 low = (r.Y + 2 * pair) * g->Pitch + x;
+    int32 high = low + go::min(r.H - 2 * pair - 1, 1) * g->Pitch;
+    Array<double, 9> f = lattice::gather<double, double>(g->Data, &from, low);
+    Array<double, 9> above = lattice::gather<double, double>(g->Data, &from, high);
+    double shear = g->Shear[8 + x];
+    lattice::collide<double>(&f, &g->Rates, shear);
+    lattice::scatter<double, double>(g->Data, &g->Next, low, &f);
+    lattice::collide<double>(&above, &g->Rates, shear);
+    lattice::scatter<double, double>(g->Data, &g->Next, high, &above);
+    {
+      lattice::Grid_count<double, double>(g, low, 0LL);
+      if (high != low) {
+        lattice::Grid_count<double, double>(g, high, 0LL);
+      }
     }
-    lattice::Grid_count<double, double>(g, y * g->Pitch + x, 0LL);
   }
 }
 

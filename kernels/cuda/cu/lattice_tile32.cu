@@ -138,12 +138,12 @@ struct Ring {
   int32 Down;
   int32 Up;
   int32 Child;
-  uint16 Crossing;
+  Array<uint8, 4> Crossing;
   bool AlongX;
   bool AlongY;
   bool operator==(const lattice::Ring&) const = default;
 };
-static_assert(sizeof(Ring) == 32 &&
+static_assert(sizeof(Ring) == 36 &&
 FIELD_AT(4, X, Ring) &&
 FIELD_AT(8, Left, Ring) &&
 FIELD_AT(12, Right, Ring) &&
@@ -151,8 +151,8 @@ FIELD_AT(16, Down, Ring) &&
 FIELD_AT(20, Up, Ring) &&
 FIELD_AT(24, Child, Ring) &&
 FIELD_AT(28, Crossing, Ring) &&
-FIELD_AT(30, AlongX, Ring) &&
-FIELD_AT(31, AlongY, Ring));
+FIELD_AT(32, AlongX, Ring) &&
+FIELD_AT(33, AlongY, Ring));
 
 struct Moments {
   double Sum;
@@ -201,6 +201,12 @@ FIELD_AT(896, Start, Args<float, float>));
 
 template <class S, class T> DEVICE void tile(Team* t, lattice::Args<S, T>* a);
 
+DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
+
+DEVICE Array<int64, 9> InPlace(Array<int64, 9>* g, int32 pitch);
+
+DEVICE Array<int64, 9> windowView(int64 n, bool odd);
+
 template <class S, class T> DEVICE Array<T, 9> gather(Slice<S> data, Array<int64, 9>* v, int32 cell);
 
 template <> DEVICE Array<float, 9> gather<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell);
@@ -211,7 +217,7 @@ template <class S, class T> DEVICE void scatter(Slice<S> data, Array<int64, 9>* 
 
 template <> DEVICE void scatter<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f);
 
-template <class S, class T> DEVICE void tileStep(Team* t, lattice::Args<S, T>* a, Slice<S> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
+template <class S, class T> DEVICE void boundTile(Team* t, lattice::Args<S, T>* a, Slice<S> window, Array<int64, 9>* now, int32 step);
 
 template <class S, class T> DEVICE void reflect(Slice<S> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<T>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
 
@@ -241,9 +247,11 @@ template <class S> DEVICE void transfer(Slice<S> data, Array<int64, 9>* now, lat
 
 template <> DEVICE void transfer<float>(Slice<float> data, Array<int64, 9>* now, lattice::Copy* c);
 
-DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
+template <> DEVICE void boundTile<float, float>(Team* t, lattice::Args<float, float>* a, Slice<float> window, Array<int64, 9>* now, int32 step);
 
-template <class S, class T> DEVICE void update(Slice<S> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<T>* r, T shear);
+template <class S, class T> DEVICE void sweepTile(Team* t, lattice::Args<S, T>* a, lattice::Rect r, Slice<S> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
+
+template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
 
 template <class T> DEVICE bool Rates_Forced(lattice::Rates<T>* r);
 
@@ -253,17 +261,13 @@ template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
 
 template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r);
 
-template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
-
 template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
 
 template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear, bool compressible, bool forced, bool eddy);
 
 template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear);
 
-template <> DEVICE void update<float, float>(Slice<float> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<float>* r, float shear);
-
-template <> DEVICE void tileStep<float, float>(Team* t, lattice::Args<float, float>* a, Slice<float> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
+template <> DEVICE void sweepTile<float, float>(Team* t, lattice::Args<float, float>* a, lattice::Rect r, Slice<float> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
 
 template <> DEVICE void tile<float, float>(Team* t, lattice::Args<float, float>* a);
 
@@ -278,6 +282,30 @@ DEVICE void tile32(Team* t, lattice::Args<float, float>* a);
 namespace motes {
 
 namespace lattice {
+
+// lattice.go
+DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch) {
+  return Array<int64, 9>{{(*g)[0], (*g)[1] - 1LL, (*g)[2] - int64(pitch), (*g)[3] + 1LL, (*g)[4] + int64(pitch), (*g)[5] - int64(pitch) - 1LL, (*g)[6] - int64(pitch) + 1LL, (*g)[7] + int64(pitch) + 1LL, (*g)[8] + int64(pitch) - 1LL}};
+}
+
+// lattice.go
+DEVICE Array<int64, 9> InPlace(Array<int64, 9>* g, int32 pitch) {
+  Array<int64, 9> f = lattice::Arrivals(g, pitch);
+  return Array<int64, 9>{{f[0], f[3], f[4], f[1], f[2], f[7], f[8], f[5], f[6]}};
+}
+
+// passes.go
+DEVICE Array<int64, 9> windowView(int64 n, bool odd) {
+  Array<int64, 9> v = {};
+  #pragma unroll
+  for (int64 q = 0; q < 9; q++) {
+    v[q] = q * (n / 9LL) + 1LL;
+  }
+  if (odd) {
+    return lattice::InPlace(&v, 32);
+  }
+  return v;
+}
 
 // lattice.go
 template <> DEVICE Array<float, 9> gather<float, float>(Slice<float> data, Array<int64, 9>* v, int32 cell) {
@@ -358,9 +386,25 @@ template <> DEVICE void transfer<float>(Slice<float> data, Array<int64, 9>* now,
   data[(*now)[c->ToQ] + int64(c->To)] = data[(*now)[c->FromQ] + int64(c->From)];
 }
 
-// lattice.go
-DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch) {
-  return Array<int64, 9>{{(*g)[0], (*g)[1] - 1LL, (*g)[2] - int64(pitch), (*g)[3] + 1LL, (*g)[4] + int64(pitch), (*g)[5] - int64(pitch) - 1LL, (*g)[6] - int64(pitch) + 1LL, (*g)[7] + int64(pitch) + 1LL, (*g)[8] + int64(pitch) - 1LL}};
+// passes.go
+template <> DEVICE void boundTile<float, float>(Team* t, lattice::Args<float, float>* a, Slice<float> window, Array<int64, 9>* now, int32 step) {
+  lattice::Boundaries* b = &a->Boundaries;
+  int64 job = t->Job();
+  Slice<lattice::Link> links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]);
+  Slice<lattice::Copy> copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]);
+  if (links.len + copies.len == 0LL) {
+    return;
+  }
+  t->Barrier();
+  auto _1 = links.len + copies.len;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    if (i < links.len) {
+      lattice::reflect<float, float>(window, now, 32, &a->Grid.Rates, b, &links[i], a->Step + step);
+    } else {
+      lattice::transfer<float>(window, now, &copies[i - links.len]);
+    }
+  }
 }
 
 // collide.go
@@ -543,80 +587,58 @@ template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>
 
 // collide.go
 template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear) {
-  lattice::Collide<float>(f, r, shear, true, lattice::Rates_Forced<float>(r), lattice::Rates_Eddy<float>(r));
-}
-
-// sweep.go
-template <> DEVICE void update<float, float>(Slice<float> data, Array<int64, 9>* from, Array<int64, 9>* to, int32 cell, lattice::Rates<float>* r, float shear) {
-  Array<float, 9> f = lattice::gather<float, float>(data, from, cell);
   if (lattice::Rates_Forced<float>(r) || lattice::Rates_Eddy<float>(r)) {
-    lattice::collide<float>(&f, r, shear);
+    lattice::Collide<float>(f, r, shear, true, lattice::Rates_Forced<float>(r), lattice::Rates_Eddy<float>(r));
   } else {
-    lattice::Collide<float>(&f, r, shear, true, false, false);
+    lattice::Collide<float>(f, r, shear, true, false, false);
   }
-  lattice::scatter<float, float>(data, to, cell, &f);
 }
 
 // passes.go
-template <> DEVICE void tileStep<float, float>(Team* t, lattice::Args<float, float>* a, Slice<float> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step) {
-  lattice::Grid<float, float>* g = &a->Grid;
-  lattice::Boundaries* b = &a->Boundaries;
-  int64 job = t->Job();
-  lattice::Rect r = a->Rects[job];
-  int64 links = int64(a->FirstLink[job + 1LL] - a->FirstLink[job]);
-  {
-    int64 n = links + int64(a->FirstCopy[job + 1LL] - a->FirstCopy[job]);
-    if (n > 0LL) {
-      t->Barrier();
-      auto _1 = n;
-      #pragma unroll 1
-      for (int64 i = t->rank(); i < _1; i += t->size()) {
-        if (i < links) {
-          lattice::reflect<float, float>(window, now, 32, &g->Rates, b, &b->Links[int64(a->FirstLink[job]) + i], a->Step + step);
-        } else {
-          lattice::transfer<float>(window, now, &b->Copies[int64(a->FirstCopy[job]) + i - links]);
-        }
-      }
-    }
-  }
+template <> DEVICE void sweepTile<float, float>(Team* t, lattice::Args<float, float>* a, lattice::Rect r, Slice<float> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step) {
   t->Barrier();
   Array<int64, 9> from = lattice::Arrivals(now, 32);
-  auto _3 = int64(r.H + 2 * (a->Steps - step - 1)) * 32LL;
+  Slice<float> shear = a->Grid.Shear.slice(8 + r.X - a->Steps);
+  auto _1 = int64(r.H + 2 * (a->Steps - step - 1)) * 32LL;
   #pragma unroll 1
-  for (int64 i = t->rank(); i < _3; i += t->size()) {
-    float shear = g->Shear[8 + r.X - a->Steps + int32(i % 32LL)];
-    lattice::update<float, float>(window, &from, next, (step + 1) * 32 + int32(i), &g->Rates, shear);
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    int32 cell = (step + 1) * 32 + int32(i);
+    Array<float, 9> f = lattice::gather<float, float>(window, &from, cell);
+    lattice::collide<float>(&f, &a->Grid.Rates, shear[i & 31LL]);
+    lattice::scatter<float, float>(window, next, cell, &f);
   }
 }
 
 // passes.go
 template <> DEVICE void tile<float, float>(Team* t, lattice::Args<float, float>* a) {
   lattice::Grid<float, float>* g = &a->Grid;
-  lattice::Grid<float, float>* w = &a->Fine;
   lattice::Rect r = a->Rects[t->Job()];
   Slice<float> window = lattice::onChip<float>();
-  int32 rows = r.H + 2 * a->Steps;
-  auto _1 = int64(rows) * 32LL;
+  Array<int64, 9> even = lattice::windowView(window.len, false);
+  Array<int64, 9> odd = lattice::windowView(window.len, true);
+  auto _1 = int64(r.H + 2 * a->Steps) * 32LL;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
-    int32 x = r.X - a->Steps + int32(i % 32LL);
-    int32 y = r.Y - a->Steps + int32(i / 32LL);
+    int32 x = r.X - a->Steps + int32(i) % 32;
+    int32 y = r.Y - a->Steps + int32(i) / 32;
     Array<float, 9> f = lattice::gather<float, float>(g->Data, &g->Now, lattice::Modulo(y, g->NY) * g->Pitch + lattice::Modulo(x, g->NX));
-    lattice::scatter<float, float>(window, &w->Now, int32(i), &f);
+    lattice::scatter<float, float>(window, &even, int32(i), &f);
   }
   for (int32 step = 0; step < a->Steps; step += 2) {
-    lattice::tileStep<float, float>(t, a, window, &w->Now, &w->Next, step);
-    lattice::tileStep<float, float>(t, a, window, &w->Next, &w->Now, step + 1);
+    lattice::boundTile<float, float>(t, a, window, &a->Fine.Now, step);
+    lattice::sweepTile<float, float>(t, a, r, window, &even, &odd, step);
+    lattice::boundTile<float, float>(t, a, window, &a->Fine.Next, step + 1);
+    lattice::sweepTile<float, float>(t, a, r, window, &odd, &even, step + 1);
   }
   t->Barrier();
   auto _3 = int64(r.H) * 32LL;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _3; i += t->size()) {
     {
-      int32 x = int32(i % 32LL);
-      int32 y = int32(i / 32LL);
+      int32 x = int32(i) % 32;
+      int32 y = int32(i) / 32;
       if (x < r.W) {
-        Array<float, 9> f = lattice::gather<float, float>(window, &w->Now, (a->Steps + y) * 32 + a->Steps + x);
+        Array<float, 9> f = lattice::gather<float, float>(window, &even, (a->Steps + y) * 32 + a->Steps + x);
         lattice::scatter<float, float>(g->Data, &g->Next, (r.Y + y) * g->Pitch + r.X + x, &f);
       }
     }
