@@ -35,18 +35,30 @@ func (c *Checkpoint) Time() float64 { return inSeconds(c.clock.Nanoseconds) }
 
 // Download waits for the simulation and copies it to the host.
 func (s *Simulation) Download() (c *Checkpoint, err error) {
-	err = s.guard.Read(func() error {
-		if err := s.sync(); err != nil {
-			return err
-		}
-		state, err := s.engine.download()
-		config, configErr := s.config.clone()
-		if err = cmp.Or(err, configErr); err == nil {
-			c = &Checkpoint{state, s.snapshot(s.provenance), config, aerosol.Clock{Step: int(s.steps.Load()), Nanoseconds: int(s.now.Load())}, s.recorded}
-		}
+	err = s.hold(func(download func() (*Checkpoint, error)) error {
+		c, err = download()
 		return err
 	})
 	return c, err
+}
+
+// hold waits for the simulation, and keeps it still while use runs.
+func (s *Simulation) hold(use func(download func() (*Checkpoint, error)) error) error {
+	return s.guard.Read(func() error {
+		if err := s.sync(); err != nil {
+			return err
+		}
+		return use(s.download)
+	})
+}
+
+func (s *Simulation) download() (*Checkpoint, error) {
+	state, err := s.engine.download()
+	config, configErr := s.config.clone()
+	if err = cmp.Or(err, configErr); err != nil {
+		return nil, err
+	}
+	return &Checkpoint{state, s.snapshot(s.provenance), config, aerosol.Clock{Step: int(s.steps.Load()), Nanoseconds: int(s.now.Load())}, s.recorded}, nil
 }
 
 // Save downloads the simulation and stores it under a name, in the folder $MOTES_CHECKPOINTS
@@ -59,20 +71,25 @@ func (s *Simulation) Save(name string) error {
 	if err != nil {
 		return err
 	}
-	config, err := json.Marshal(c.Config)
-	if err != nil {
-		return err
+	f, err := c.file()
+	if err == nil {
+		err = checkpoint.Save(name, f)
 	}
-	return cmp.Or(checkpoint.Save(name, &checkpoint.File{
+	return cmp.Or(err, c.close())
+}
+
+func (c *Checkpoint) file() (*checkpoint.File, error) {
+	config, err := json.Marshal(c.Config)
+	return &checkpoint.File{
 		Kind: "aerosol", Step: int64(c.clock.Step), Time: c.Time(), Provenance: c.provenance, Config: config, Histories: c.logs,
 		Tables: map[string]arrow.Record{
 			"particles": table.New(c.storedParticles()...), "species": c.Species(), "gas": c.Gas(), "environment": c.Environment(),
 			"ledger": c.ledger(), "streams": c.Streams(), "clock": table.New(table.Int64("nanoseconds", []int64{int64(c.clock.Nanoseconds), int64(c.recorded)})),
 		},
-	}), c.close())
+	}, err
 }
 
-// Checkpoints lists those saved, of aerosols and of flows.
+// Checkpoints lists those saved, of every kind.
 func Checkpoints() (arrow.Record, error) { return checkpoint.List() }
 
 // Load returns the checkpoint saved under a name, after checking all of it.
@@ -82,7 +99,7 @@ func Load(name string) (*Checkpoint, error) {
 		return nil, err
 	}
 	if f.Kind != "aerosol" {
-		return nil, cmp.Or(f.Close(), fmt.Errorf("checkpoint %q is of kind %q, want an aerosol; use flow.Load for a flow", name, f.Kind))
+		return nil, cmp.Or(f.Close(), fmt.Errorf("checkpoint %q is of kind %q, want an aerosol; use %[2]s.Load", name, f.Kind))
 	}
 	c, err := decodeCheckpoint(f)
 	if err != nil {
@@ -111,7 +128,7 @@ func decodeCheckpoint(f *checkpoint.File) (c *Checkpoint, err error) {
 		return nil, err
 	}
 	_, err = c.Config.with(nil)
-	return c, cmp.Or(err, c.readLedger(f.Tables["ledger"]), c.readStreams(f.Tables["streams"]))
+	return c, cmp.Or(err, c.recallLaws(c.Config.Processes, f.Tables["gas"]), c.readLedger(f.Tables["ledger"]), c.readStreams(f.Tables["streams"]))
 }
 
 // ledgerRow goes with the same row of Gas.

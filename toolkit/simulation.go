@@ -25,7 +25,8 @@ type Simulation struct {
 	config   Config
 	engine   *engine
 	program  *program
-	graph    *device.Graph // of a regular step, once there has been one
+	graph    *device.Graph  // of a regular step, once there has been one
+	carrier  handle.Carrier // the flow that moves it, if any
 	recorder *recorder
 	times    timetable
 	tick     aerosol.Step
@@ -85,11 +86,22 @@ func (d *Device) start(c *Checkpoint, settings []Setting) (*Simulation, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := (*handle.Device)(d)
-	if d != nil && slices.ContainsFunc(config.Processes, hostOnly) && h.CPU("") != nil && d.Name() != "cpu" {
-		h = h.CPU(errHostOnly.Error())
-		display.Note("Running on " + (*Device)(h).String())
+	if !slices.ContainsFunc(settings, func(s Setting) bool { return s == AllowOtherCode }) {
+		if err := config.Processes.keeps(c.Config.Processes); err != nil {
+			return nil, err
+		}
 	}
+	h := (*handle.Device)(d)
+	s, err := startOn(h, c, config)
+	if errors.Is(err, ErrUnsupportedProcess) && h.CPU("") != nil && d.Name() != "cpu" {
+		h = h.CPU(err.Error())
+		display.Note("Running on " + (*Device)(h).String())
+		return startOn(h, c, config)
+	}
+	return s, err
+}
+
+func startOn(h *handle.Device, c *Checkpoint, config Config) (*Simulation, error) {
 	q, provenance, err := handle.Queue(h)
 	if err != nil {
 		return nil, err
@@ -111,6 +123,9 @@ func (d *Device) start(c *Checkpoint, settings []Setting) (*Simulation, error) {
 func (s *Simulation) load(q *device.Queue, c *Checkpoint, config Config) (err error) {
 	state := *c.State
 	if state.boxes, err = keyStreams(state.boxes, config.Streams); err != nil {
+		return err
+	}
+	if err := state.adoptLaws(config.Processes); err != nil {
 		return err
 	}
 	s.steps.Store(int64(c.clock.Step))
@@ -179,6 +194,11 @@ func (s *Simulation) advance(n int64, end int) error {
 	s.transfer = nil
 	for now := int(s.now.Load()); n > 0 && now < end; n-- {
 		next := min(s.times.next(now), end)
+		if s.carrier != nil {
+			if err := s.carrier.Carry(now, next-now); err != nil {
+				return err
+			}
+		}
 		if next-now != s.times.step {
 			s.queueStep(next - now)
 		} else if err := s.replay(); err != nil {

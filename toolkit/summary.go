@@ -25,6 +25,9 @@ func (s *Simulation) Schedule() arrow.Record {
 	for stage, name := range stageNames {
 		rows[stage] = row{Stage: name, position: 2 * stage}
 	}
+	if s.carrier != nil {
+		byStage[StageCommunication] = []string{"flow"}
+	}
 	for _, p := range s.config.Processes {
 		if f, ok := p.(Forcing); ok {
 			set, _ := f.columns(s.engine.layout.species)
@@ -77,7 +80,9 @@ func (v perBox) describe() string {
 		switch byBox := v.values[name]; {
 		case len(byBox) > 0:
 			parts = append(parts, fmt.Sprintf("%s %.5g to %.5g %s by box", name, slices.Min(byBox), slices.Max(byBox), unit))
-		case value.IsZero() || name == "-":
+		case value.IsZero() || name == "-" || name == "source":
+		case f.Type == reflect.TypeFor[Nucleation]():
+			parts = append(parts, perBox{Process: value.Interface().(Process)}.describe())
 		case value.CanFloat():
 			parts = append(parts, fmt.Sprintf("%s %.5g %s", name, value.Float(), unit))
 		case value.Kind() == reflect.Slice || value.Kind() == reflect.Map:

@@ -44,9 +44,8 @@ func (ParticleTransport) Stage() Stage { return StageCommunication }
 
 // network is a checked list of edges.
 type network struct {
-	junctions []aerosol.Junction
-	links     [][]aerosol.Link // into each box
-	inflow    []float64
+	links  []aerosol.Link
+	inflow []float64
 }
 
 func (p *program) network(edges []Edge) (*network, error) {
@@ -55,7 +54,7 @@ func (p *program) network(edges []Edge) (*network, error) {
 	}
 	s, index := p.layout, p.layout.boxIndex()
 	index[Outside] = Outside
-	n := &network{make([]aerosol.Junction, len(s.boxes)), make([][]aerosol.Link, len(s.boxes)), make([]float64, len(s.gas))}
+	n := &network{inflow: make([]float64, len(s.gas))}
 	for i, edge := range edges {
 		from, fromErr := index.find(float64(edge.From))
 		to, toErr := index.find(float64(edge.To))
@@ -67,8 +66,12 @@ func (p *program) network(edges []Edge) (*network, error) {
 			return nil, fmt.Errorf("edge %d: %w", i, err)
 		}
 	}
-	for b, j := range n.junctions {
-		if rate := j.Outflow + j.Escape; rate*p.seconds > 1+1e-14 {
+	rates := make([]float64, len(s.boxes))
+	for _, link := range n.links {
+		rates[link.From] += link.Rate
+	}
+	for b, rate := range rates {
+		if rate*p.seconds > 1+1e-14 {
 			return nil, fmt.Errorf("box %d would give away %.4g times what it holds in a step of %g s; want a step of %.4g s at most, or lower rates",
 				s.boxes[b].ID, rate*p.seconds, p.seconds, 1/rate)
 		}
@@ -90,23 +93,16 @@ func (n *network) add(edge Edge, from, to int, species speciesList) error {
 			}
 			n.inflow[to*len(species)+s] += edge.Rate * concentration
 		}
-	case to == Outside:
-		n.junctions[from].Escape += edge.Rate
 	case edge.Rate > 0:
-		n.junctions[from].Outflow += edge.Rate
-		n.links[to] = append(n.links[to], aerosol.Link{From: from, Rate: edge.Rate})
+		n.links = append(n.links, aerosol.Link{From: from, To: to, Rate: edge.Rate})
 	}
 	return nil
 }
 
 // upload returns the map on the device, and the most links into any box.
 func (n *network) upload(p *program) (m aerosol.Map, most int) {
-	first := 0
-	for b, links := range n.links {
-		n.junctions[b].Links = aerosol.Span{First: first, End: first + len(links)}
-		first, most = first+len(links), max(most, len(links))
-	}
-	return aerosol.Map{Junctions: put(p, n.junctions), Links: put(p, slices.Concat(n.links...))}, most
+	m, _, most = aerosol.NewMap(len(p.layout.boxes), n.links)
+	return aerosol.Map{Junctions: put(p, m.Junctions), Links: put(p, m.Links), Arrivals: put(p, m.Arrivals)}, most
 }
 
 func (t GasTransport) prepare(p *program, _ []Process) error {
@@ -137,9 +133,11 @@ func (t ParticleTransport) prepare(p *program, _ []Process) error {
 	if entries := (most + 1) * state.Slots; entries > aerosol.MaxEntries {
 		return fmt.Errorf("%w: a box draws on %d slots, want at most %d; use fewer edges or slots", ErrUnsupportedCapability, entries, aerosol.MaxEntries)
 	}
-	args := &aerosol.CarryParticlesArgs{Map: m, Resampling: p.resampling, Next: allocLike(p, state.Particles)}
+	args := &aerosol.CarryParticlesArgs{
+		Map: m, Resampling: p.resampling, Before: allocLike(p, state.Particles), Departures: alloc[aerosol.Departure](p, len(state.Boxes)),
+	}
 	p.mayFault = true
+	launch(p, aerosol.Depart, args, &args.Step, aerosol.Need{})
 	launch(p, aerosol.CarryParticles, args, &args.Step, aerosol.CarryNeed(state.Slots, most))
-	p.do(func(int) { copyParticles(p.q, state.Particles, args.Next) })
 	return nil
 }

@@ -2,6 +2,7 @@ package aerosol
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/motes/motes/kernels/formulas"
 	"github.com/motes/motes/kernels/team"
@@ -17,7 +18,8 @@ type Resampling struct {
 type pool struct {
 	from    *Particles
 	species []Species
-	slots   int       // entries from each box
+	slots   int       // of a box in from
+	mask    int       // picks the entry out of a key
 	origin  []int     // an entry's slot in from
 	weight  []float64 // its concentration in the new box
 
@@ -27,15 +29,18 @@ type pool struct {
 // poolNeed returns the scratch of a pool.
 func poolNeed(entries int) Need { return Need{Floats: entries, Ints: 4 * entries} }
 
-func (a *Step) pool(t *team.Team, boxes int) pool {
-	n, ints := boxes*a.Slots, a.ints(t)
+func (a *Step) pool(t *team.Team, boxes int) pool { return a.poolOf(t, &a.Particles, boxes*a.Slots) }
+
+func (a *Step) poolOf(t *team.Team, from *Particles, n int) pool {
+	ints := a.ints(t)
 	return pool{
-		from: &a.Particles, species: a.Species, slots: a.Slots, weight: a.floats(t)[:n],
+		from: from, species: a.Species, slots: a.Slots, mask: 1<<bits.Len64(uint64(max(n, 1)-1)) - 1, weight: a.floats(t)[:n],
 		origin: ints[:n], keys: ints[n : 2*n], position: ints[2*n : 3*n], piece: ints[3*n : 4*n],
 	}
 }
 
 // A sort key holds, from the top: charge, main species and its share, log volume, and the entry.
+// The bits that the entry leaves over refine the volume, which brings equal particles together.
 const (
 	entryBits = 30
 	sizeBits  = 14
@@ -46,58 +51,84 @@ const (
 	MaxEntries = 1 << entryBits
 )
 
-func (p *pool) key(entry int, mass, volume float64) int {
-	i, main, most := p.origin[entry], 0, 0.0
-	for s := range p.species {
-		if m := p.from.Mass[s*p.from.Stride+i]; m > most {
-			main, most = s, m
+// traits are what a regrouping needs to know of a particle.
+type traits struct {
+	mass, volume float64
+	entropy      float64 // of mixing, in bits, times the mass
+	most         float64 // the mass of the main species
+	main         int32
+}
+
+func (p *Particles) traits(i int, species []Species) (x traits) {
+	for s := range species {
+		m := p.Mass[s*p.Stride+i]
+		x.mass, x.volume, x.entropy = x.mass+m, x.volume+m*species[s].Volume, x.entropy-float64(m*smoothLog(m))
+		if m > x.most {
+			x.main, x.most = int32(s), m
 		}
 	}
-	purity := int(flag(most > 0.6*mass) + flag(most > 0.8*mass) + flag(most > 0.97*mass))
-	size := min(max(int(roughLog(volume)>>9)+110*octave, 0), 1<<sizeBits-1)
-	charge := int(min(max(p.from.Charge[i], -2047), 2047)) + 2047
-	return ((charge<<kindBits|main<<2|purity)<<sizeBits|size)<<entryBits | entry
+	x.entropy += float64(x.mass * smoothLog(x.mass))
+	return x
 }
 
-// entry returns the k-th entry in sorted order.
-func (p *pool) entry(k int) int { return p.keys[k] & (MaxEntries - 1) }
-
-// step describes how the k-th entry differs from the one before it.
-type step struct {
-	gap              int // in size units, an octave at most
-	charge, anything bool
+// smoothLog returns log2(x) to 3e-5, and a finite number for 0. The polynomial is a least-squares fit.
+func smoothLog(x float64) float64 {
+	word := math.Float64bits(x)
+	f := math.Float64frombits(word&(1<<52-1)|1023<<52) - 1
+	return float64(int32(word>>52)-1023) + f + f*(1-f)*(0.4417403+f*(-0.26602988+f*(0.14631434-f*0.04400469)))
 }
 
-func (p *pool) step(k int) step {
+func (p *pool) key(entry int, x *traits) int {
+	purity := flag(x.most > 0.6*x.mass) + flag(x.most > 0.8*x.mass) + flag(x.most > 0.97*x.mass)
+	size := min(max(int(math.Float64bits(x.volume)>>15)-(1023-110)*octave<<entryBits, 0), 1<<(sizeBits+entryBits)-1)
+	charge := min(max(int(p.from.Charge[p.origin[entry]]), -2047), 2047) + 2047
+	return (charge<<kindBits|int(x.main<<2|purity))<<(sizeBits+entryBits) | size&^p.mask | entry
+}
+
+// A step describes how an entry differs from the one before it: by these flags, and above
+// them by its gap in size units, an octave at most. The entry's length on the line comes on top.
+const (
+	otherCharge = 1 << iota
+	otherParticle
+	twin // the same particle, from another box
+
+	gapShift    = 3
+	lengthShift = 11
+)
+
+func (p *pool) step(k int) int {
 	if k == 0 {
-		return step{0, true, true}
+		return otherCharge | otherParticle
 	}
-	i, j := p.origin[p.entry(k)], p.origin[p.entry(k-1)]
-	d := step{gap: min(p.keys[k]>>entryBits-p.keys[k-1]>>entryBits, octave), charge: p.from.Charge[i] != p.from.Charge[j]}
-	d.anything = d.charge || d.gap != 0
-	for s := 0; s < len(p.species) && !d.anything; s++ {
-		d.anything = p.from.Mass[s*p.from.Stride+i] != p.from.Mass[s*p.from.Stride+j]
+	key, last := p.keys[k], p.keys[k-1]
+	i, j := p.origin[key&p.mask], p.origin[last&p.mask]
+	gap := min(key>>entryBits-last>>entryBits, octave) << gapShift
+	if p.from.Charge[i] != p.from.Charge[j] {
+		return gap | otherCharge | otherParticle
 	}
-	return d
+	alike := key^last <= p.mask
+	for s := 0; s < len(p.species) && alike; s++ {
+		alike = p.from.Mass[s*p.from.Stride+i] == p.from.Mass[s*p.from.Stride+j]
+	}
+	if !alike {
+		return gap | otherParticle
+	}
+	return twin * int(flag(i/p.slots != j/p.slots))
 }
 
-// moments are sums over particles by which a regrouping is judged.
-type moments struct{ number, radius, area, volume, mass, entropy float64 }
+func gapOf(step int) int { return step & (1<<lengthShift - 1) >> gapShift }
 
-func (m *moments) add(p *Particles, i int, n float64, species []Species) (mass, volume float64) {
-	mass, volume = p.Size(i, species)
-	r := formulas.SphereRadius(volume)
-	m.number += n
-	m.radius += n * r
-	m.area += n * r * r
-	m.volume += n * volume
-	m.mass += n * mass
-	m.entropy += n * mass * p.entropy(i, mass, len(species))
-	return mass, volume
+// moments are the sums over particles by which a regrouping is judged.
+type moments struct{ radius, area, mass, entropy float64 }
+
+func (m *moments) add(n float64, x *traits) {
+	r := formulas.SphereRadius(x.volume)
+	*m = moments{m.radius + n*r, m.area + n*r*r, m.mass + n*x.mass, m.entropy + n*x.entropy}
 }
 
 func (m *moments) sum(t *team.Team) {
-	*m = moments{t.Sum(m.number), t.Sum(m.radius), t.Sum(m.area), t.Sum(m.volume), t.Sum(m.mass), t.Sum(m.entropy)}
+	x := t.Sum4([4]float64{m.radius, m.area, m.mass, m.entropy})
+	*m = moments{x[0], x[1], x[2], x[3]}
 }
 
 // entropy returns the mixing entropy of the particle in slot i, given its mass.
@@ -122,110 +153,120 @@ func (p *Particles) entropy(i int, mass float64, species int) (h float64) {
 // (relative) or in diversity. The drift is infinite if there are more charges than slots.
 func (p *pool) regroup(t *team.Team, to *Particles, target int) (used int, drift float64) {
 	var before, after moments
-	live := 0
+	var all [4]float64 // number, volume and live entries
 	for entry := range t.Each(len(p.keys)) {
-		p.keys[entry] = math.MaxInt64
-		if p.weight[entry] != 0 {
-			mass, volume := before.add(p.from, p.origin[entry], p.weight[entry], p.species)
-			p.keys[entry] = p.key(entry, mass, volume)
-			live++
+		key := math.MaxInt64
+		if n := p.weight[entry]; n != 0 {
+			x := p.from.traits(p.origin[entry], p.species)
+			before.add(n, &x)
+			all[0], all[1], all[2] = all[0]+n, all[1]+n*x.volume, all[2]+1
+			key, p.position[entry] = p.key(entry, &x), int(math.Float64bits(x.volume))
 		}
+		p.keys[entry] = key
 	}
 	before.sum(t)
-	live = t.Count(live)
+	all = t.Sum4(all)
+	live := int(all[2])
 	t.Sort(p.keys)
-	if !p.cut(t, live, target, &before) {
+	if !p.cut(t, live, target, all[0], all[1]) {
 		return 0, math.Inf(1)
 	}
 	used = t.Scan(p.piece[:live])
 	for k := range t.Each(live) {
-		if p.ends(k, live, used) {
-			p.blend(k, to)
+		if k == 0 || p.piece[k] != p.piece[k-1] {
+			p.position[p.piece[k]] = k
 		}
 	}
 	t.Barrier()
 	for i := range t.Each(len(to.Number)) {
-		if i < used {
-			after.add(to, i, to.Number[i], p.species)
-		} else {
+		if i >= used {
 			to.free(i, len(p.species))
+			continue
 		}
+		end := live
+		if i+1 < used {
+			end = p.position[i+1]
+		}
+		p.blend(p.keys[p.position[i]:end], to, i)
+		x := to.traits(i, p.species)
+		after.add(to.Number[i], &x)
 	}
 	after.sum(t)
 	if used == 0 {
 		return 0, 0
 	}
 	return used, max(math.Abs(after.radius/before.radius-1), math.Abs(after.area/before.area-1),
-		math.Abs(math.Exp(after.entropy/after.mass)-math.Exp(before.entropy/before.mass)))
+		math.Abs(math.Exp2(after.entropy/after.mass)-math.Exp2(before.entropy/before.mass)))
 }
 
-// cut sets piece[k] to 1 where the k-th entry ends a piece, and to 0 elsewhere.
-func (p *pool) cut(t *team.Team, live, target int, all *moments) bool {
+// cut sets piece[k] to 1 where the k-th entry ends a piece, and to 0 elsewhere. It finds each entry's
+// volume in position. Lengths are integers, so that every device cuts alike.
+func (p *pool) cut(t *team.Team, live, target int, number, volume float64) bool {
+	const line = 1 << 32 // The length of each of number, volume and gaps.
 	var gaps, charges, kinds int
+	perNumber, perVolume := line/number, line/volume
 	for k := range t.Each(live) {
-		d := p.step(k)
-		gaps, charges, kinds = gaps+d.gap, charges+int(flag(d.charge)), kinds+int(flag(d.anything))
+		entry, step := p.keys[k]&p.mask, p.step(k)
+		length := p.weight[entry] * (perNumber + float64(perVolume*math.Float64frombits(uint64(p.position[entry]))))
+		p.piece[k] = int(length)<<lengthShift | step
+		gaps, charges, kinds = gaps+gapOf(step), charges+step&otherCharge, kinds+step&otherParticle/otherParticle
 	}
-	gaps, charges, kinds = t.Count(gaps), t.Count(charges), t.Count(kinds)
-	lossless, spare := kinds <= target, target-charges
-	if lossless {
-		spare = target - kinds
+	counts := t.Sum4([4]float64{float64(gaps), float64(charges), float64(kinds), 0})
+	perGap, apart, spare := line/(int(counts[0])+1), otherCharge, target-int(counts[1])
+	if kinds = int(counts[2]); kinds <= target {
+		apart, spare = otherParticle, target-kinds
 	}
 	if spare < 0 {
 		return false
 	}
-	for k := range t.Each(live) { // Lengths are integers, so that every device cuts alike.
-		p.position[k] = 0
+	for k := range t.Each(live) { // From the middle of each entry to that of the next.
+		span := 0
 		if k+1 < live {
-			length := (p.share(k, all)+p.share(k+1, all))/2 + float64(p.step(k+1).gap)/float64(gaps+1)
-			p.position[k] = int(length * (1 << 32))
+			next := p.piece[k+1]
+			span = (p.piece[k]>>lengthShift+next>>lengthShift)/2 + gapOf(next)*perGap
+			p.keys[k] = p.keys[k]&p.mask | next&(1<<gapShift-1)<<entryBits
 		}
+		p.position[k] = span
 	}
-	length := t.Scan(p.position[:live]) + 1
+	pieces := float64(spare+1) / float64(t.Scan(p.position[:live])+1)
 	for k := range t.Each(live) {
-		ends := k+1 == live
-		if !ends {
-			d := p.step(k + 1)
-			twins := !d.anything && p.entry(k)/p.slots != p.entry(k+1)/p.slots // The same particle, from two boxes.
-			ends = d.charge || lossless && d.anything ||
-				!twins && p.position[k]*(spare+1)/length != p.position[k+1]*(spare+1)/length
-		}
-		p.piece[k] = int(flag(ends))
+		next := p.keys[k] >> entryBits
+		p.piece[k] = int(flag(k+1 == live || next&apart != 0 ||
+			next&twin == 0 && int(float64(p.position[k])*pieces) != int(float64(p.position[k+1])*pieces)))
 	}
 	return true
 }
 
-func (p *pool) share(k int, all *moments) float64 {
-	entry := p.entry(k)
-	_, volume := p.from.Size(p.origin[entry], p.species)
-	return p.weight[entry] * (1/all.number + volume/all.volume)
-}
-
-func (p *pool) ends(k, live, used int) bool {
-	if k+1 == live {
-		return used > 0
-	}
-	return p.piece[k+1] != p.piece[k]
-}
-
-// blend writes the piece that ends with the last-th entry to its slot.
-func (p *pool) blend(last int, to *Particles) {
-	slot, model := p.piece[last], p.origin[p.entry(last)]
-	first, number := last+1, 0.0
-	for first > 0 && p.piece[first-1] == slot {
-		first--
-		number += p.weight[p.entry(first)]
-	}
-	to.set(slot, number, p.from, model, len(p.species))
-	for s := range p.species {
-		masses := p.from.Mass[s*p.from.Stride:]
-		sum, alike := 0.0, true
-		for k := first; k <= last; k++ {
-			m := masses[p.origin[p.entry(k)]]
-			sum, alike = sum+p.weight[p.entry(k)]*m, alike && m == masses[model]
+// blend writes the mean of some entries to a slot. A mass that they all share keeps every digit.
+func (p *pool) blend(keys []int, to *Particles, slot int) {
+	model, species, from := p.origin[keys[0]&p.mask], len(p.species), p.from
+	to.Charge[slot] = from.Charge[model]
+	for first := 0; first < species; first += 4 {
+		var mass, sum [4]float64
+		for s := range len(mass) {
+			if first+s < species {
+				mass[s] = from.Mass[(first+s)*from.Stride+model]
+			}
 		}
-		if !alike {
-			to.Mass[s*to.Stride+slot] = sum / number
+		number, mixed := 0.0, int32(0)
+		for _, key := range keys {
+			i, n := p.origin[key&p.mask], p.weight[key&p.mask]
+			number += n
+			for s := range len(mass) {
+				if first+s < species {
+					m := from.Mass[(first+s)*from.Stride+i]
+					sum[s], mixed = sum[s]+n*m, mixed|flag(m != mass[s])<<s
+				}
+			}
+		}
+		to.Number[slot] = number
+		for s := range len(mass) {
+			if mixed>>s&1 != 0 {
+				mass[s] = sum[s] / number
+			}
+			if first+s < species {
+				to.Mass[(first+s)*to.Stride+slot] = mass[s]
+			}
 		}
 	}
 }
