@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/motes/motes/internal/cuda"
@@ -25,6 +27,10 @@ type gpu struct {
 	loading sync.Mutex // Held while a kernel is compiled.
 	mu      sync.RWMutex
 	kernels map[uintptr]*kernel // By the address of their Go code.
+	builds  []*kernel
+
+	building sync.RWMutex // Held for reading while a build is loaded.
+	closed   bool
 }
 
 // Count returns the number of GPUs, which is 0 without a driver.
@@ -125,12 +131,15 @@ func (g *gpu) memory() (free, total int64) {
 }
 
 func (g *gpu) close() error {
+	g.building.Lock()
+	defer g.building.Unlock()
+	g.closed = true
 	return g.release(func(note func(error)) {
 		for _, l := range g.staging.lanes {
 			note(g.driver.DestroyStream(l.stream))
 			note(g.driver.FreePinned(l.buffer))
 		}
-		for _, k := range g.kernels {
+		for _, k := range slices.AppendSeq(g.builds, maps.Values(g.kernels)) {
 			note(g.driver.UnloadModule(k.module))
 		}
 		note(g.driver.Release(g.ordinal))

@@ -2,8 +2,10 @@ package device
 
 import (
 	"fmt"
+	"path"
 	"reflect"
 	"runtime"
+	"strings"
 	"unsafe"
 
 	"github.com/motes/motes/kernels/team"
@@ -34,7 +36,7 @@ func LaunchBlocks[A any](q *Queue, kernel func(*team.Team, *A), args *A, jobs, i
 	if !reused || q.recording != nil {
 		l = new(launch[A])
 	}
-	l.queue, l.kernel, l.args, l.request = q, kernel, *args, request{address, jobs, items, threads}
+	l.queue, l.kernel, l.args, l.request = q, kernel, *args, request{address, jobs, items, threads, q.build}
 	if q.recording == nil {
 		q.launches[address] = l
 		_ = q.fail(l.run())
@@ -58,7 +60,7 @@ func Seats[A any](q *Queue, kernel func(*team.Team, *A), jobs, items int) int {
 		_, seats := q.crew.shape(jobs, items)
 		return seats
 	}
-	p, err := q.stream.gpu.plan(request{reflect.ValueOf(kernel).Pointer(), jobs, items, 0})
+	p, err := q.stream.gpu.plan(request{reflect.ValueOf(kernel).Pointer(), jobs, items, 0, q.build})
 	_ = q.fail(err)
 	return max(1, p.seats)
 }
@@ -67,9 +69,13 @@ func Seats[A any](q *Queue, kernel func(*team.Team, *A), jobs, items int) int {
 type request struct {
 	address              uintptr // Of the kernel's Go code.
 	jobs, items, threads int
+	build                Build
 }
 
 func (r request) kernelName() string { return runtime.FuncForPC(r.address).Name() }
+
+// entry returns the kernel's name in PTX.
+func (r request) entry() string { return strings.ReplaceAll(path.Base(r.kernelName()), ".", "_") }
 
 type launch[A any] struct {
 	request

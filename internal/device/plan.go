@@ -1,12 +1,11 @@
 package device
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"math"
 	"math/bits"
-	"path"
-	"strings"
 
 	"github.com/motes/motes/internal/cuda"
 	compiled "github.com/motes/motes/kernels/cuda"
@@ -35,7 +34,7 @@ func (g *gpu) loaded(address uintptr) *kernel {
 
 // kernel returns the kernel of a request, which the driver compiles on first use.
 func (g *gpu) kernel(r request) (*kernel, error) {
-	if k := g.loaded(r.address); k != nil {
+	if k := cmp.Or(r.build.kernel, g.loaded(r.address)); k != nil {
 		return k, nil
 	}
 	g.loading.Lock()
@@ -43,7 +42,7 @@ func (g *gpu) kernel(r request) (*kernel, error) {
 	if k := g.loaded(r.address); k != nil {
 		return k, nil
 	}
-	k := &kernel{name: strings.ReplaceAll(path.Base(r.kernelName()), ".", "_")}
+	k := &kernel{name: r.entry()}
 	var ptx []byte
 	for i := 0; i < len(libraries) && ptx == nil; i++ {
 		ptx, _ = fs.ReadFile(libraries[i], "ptx/"+k.name+".ptx")
@@ -91,7 +90,7 @@ func (k *kernel) sharedBytes(threads int) int {
 	if !k.Barriers {
 		return 0
 	}
-	return 8 * (2*warp + k.tile(threads))
+	return 8 * (8*warp + k.tile(threads))
 }
 
 // plan is the shape of a launch: seats teams, each of blocks blocks of threads threads.

@@ -24,6 +24,7 @@ type Queue struct {
 	launches    map[uintptr]any // A reusable *launch[A] by kernel address.
 	graphs      []*Graph
 	recording   *Graph
+	build       Build // See [Queue.Use].
 }
 
 // Device returns the device that the queue runs on.

@@ -21,13 +21,14 @@ import (
 const Requirement = "nvidia-cuda-nvrtc-cu12==12.0.140"
 
 // ErrMissing says that NVRTC was not found.
-var ErrMissing = errors.New("NVRTC 12 not found")
+var ErrMissing = errors.New("NVRTC not found")
 
-const soname = "libnvrtc.so.12"
+const soname, newer = "libnvrtc.so.12", "libnvrtc.so.13"
 
 // Compiler is a loaded NVRTC. It is safe for concurrent use.
 type Compiler struct {
-	Version string // Such as "12.0".
+	Version      string // Such as "12.0".
+	Architecture string // The oldest that both it and Motes support, such as "compute_70".
 
 	create           func(program *uintptr, source, name string, headers int32, texts, names **byte) int32
 	compile          func(program uintptr, count int32, options **byte) int32
@@ -36,13 +37,13 @@ type Compiler struct {
 	log, ptx         func(program uintptr, text *byte) int32
 }
 
-// Open loads the library that $MOTES_NVRTC names, or else the first found in
-// .cache/nvidia or .venv of the working folder or one above, or on the system.
+// Open loads the library that $MOTES_NVRTC names, or else the first found in .cache/nvidia or .venv of the
+// working folder or one above, in ~/.cache/nvidia, in an active Python environment, or on the system.
 func Open() (*Compiler, error) {
 	var failure error
 	for _, path := range candidates() {
 		// NVRTC opens its built-ins by bare name, and finds them only if they are loaded or on the system's path.
-		builtins, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "libnvrtc-builtins.so.12.*"))
+		builtins, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "libnvrtc-builtins.so.*"))
 		for _, name := range builtins {
 			_, _ = purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL) // Compiling reports a failure.
 		}
@@ -52,7 +53,7 @@ func Open() (*Compiler, error) {
 		}
 		failure = cmp.Or(failure, err)
 	}
-	return nil, fmt.Errorf("%w (%w); run `python3 -m pip install --target .cache/nvidia %s`, or set MOTES_NVRTC to the path of %s",
+	return nil, fmt.Errorf("%w (%w); run `python3 -m pip install --target ~/.cache/nvidia %s`, or set MOTES_NVRTC to the path of %s",
 		ErrMissing, failure, Requirement, soname)
 }
 
@@ -60,15 +61,26 @@ func candidates() (paths []string) {
 	if path := os.Getenv("MOTES_NVRTC"); path != "" {
 		return []string{path}
 	}
-	for folder, _ := os.Getwd(); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		for _, site := range []string{".cache/nvidia", ".venv/lib/python3*/site-packages"} {
-			found, _ := fs.Glob(os.DirFS(folder), site+"/nvidia/cuda_nvrtc/lib/"+soname)
-			for _, path := range found {
-				paths = append(paths, filepath.Join(folder, path))
-			}
+	look := func(folder, pattern string) {
+		found, _ := fs.Glob(os.DirFS(folder), pattern) // An empty folder has nothing.
+		for _, path := range found {
+			paths = append(paths, filepath.Join(folder, path))
 		}
 	}
-	return append(paths, soname, "/usr/local/cuda/lib64/"+soname)
+	const site = "lib/python3*/site-packages"
+	for _, name := range []string{soname, newer} { // More drivers load the older one's PTX.
+		wheel := "/nvidia/*/lib/" + name
+		for folder, _ := os.Getwd(); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+			look(folder, ".cache/nvidia"+wheel)
+			look(folder, ".venv/"+site+wheel)
+		}
+		look(os.Getenv("HOME"), ".cache/nvidia"+wheel)
+		look(os.Getenv("VIRTUAL_ENV"), site+wheel)
+		look(os.Getenv("CONDA_PREFIX"), "lib/"+name)
+		look(cmp.Or(os.Getenv("CUDA_HOME"), "/usr/local/cuda"), "lib64/"+name)
+		paths = append(paths, name)
+	}
+	return paths
 }
 
 func bind(library uintptr) (*Compiler, error) {
@@ -86,7 +98,10 @@ func bind(library uintptr) (*Compiler, error) {
 	}
 	var major, minor int32
 	version(&major, &minor)
-	c.Version = fmt.Sprintf("%d.%d", major, minor)
+	c.Version, c.Architecture = fmt.Sprintf("%d.%d", major, minor), "compute_70"
+	if major >= 13 {
+		c.Architecture = "compute_75"
+	}
 	return c, nil
 }
 

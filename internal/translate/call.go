@@ -61,7 +61,13 @@ func (f *function) call(e *ast.CallExpr) string {
 			return x[0]
 		})
 	default:
+		if f.partial {
+			f.refuse("a GPU has no %s; use arrays of a fixed size, and return NaN to stop the run", name)
+		}
 		f.refuse("kernels cannot use %s; loop over memory from the arguments, and report a fault by writing to it", name)
+	}
+	if hook := f.hook(f.info.TypeOf(e.Fun)); hook != "" {
+		return f.callHook(e, f.hooks[hook])
 	}
 	fn, typeArgs, receiver := f.callee(e.Fun, true)
 	name, effects := library[fn.FullName()], 0
@@ -100,7 +106,7 @@ func (f *function) teamCall(fn *types.Func) (name string, effects int) {
 	case "Seat":
 		k.Seats, k.Barriers = true, true
 		return fn.Name(), 0
-	case "Barrier", "Sum", "Count", "Max", "MaxInt32", "Scan", "Sort":
+	case "Barrier", "Sum", "Count", "Max", "MaxInt32", "Sum4", "Max8", "Scan", "Sort":
 		k.Barriers, k.Sorts = true, k.Sorts || fn.Name() == "Sort"
 	default:
 		f.refuse("%s cannot be used so in a kernel; loops are written for i := range t.Each(n)", fn.Name())

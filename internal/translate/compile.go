@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/motes/motes/internal/nvrtc"
 )
@@ -11,18 +12,19 @@ import (
 // unused matches the constants of its own that NVRTC leaves in all PTX.
 var unused = regexp.MustCompile(`(?m)^\.global .*_INTERNAL_\w*2nv6target.*\n`)
 
-func (k *Kernel) options() []string {
-	return []string{"-arch=compute_70", "-std=c++20", "-default-device", "-w", fmt.Sprint("-fmad=", k.Fuse)}
+// Options returns the compiler's, apart from the architecture.
+func (k *Kernel) Options() []string {
+	return []string{"-std=c++20", "-default-device", "-w", fmt.Sprint("-fmad=", k.Fuse)}
 }
 
 // digest identifies all that goes into the PTX, the compiler aside.
 func (k *Kernel) digest() string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %v", k.Source, k.Headers, k.options(), k.Traits)))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %v", k.Source, k.Headers, slices.Insert(k.Options(), 0, "-arch=compute_70"), k.Traits)))
 }
 
 // Compile returns the kernel's PTX, stamped with its traits.
 func (k *Kernel) Compile(compiler *nvrtc.Compiler) ([]byte, error) {
-	ptx, err := compiler.Compile(k.Name+".cu", k.Source, k.Headers, k.options())
+	ptx, err := compiler.Compile(k.Name+".cu", k.Source, k.Headers, append(k.Options(), "-arch="+compiler.Architecture))
 	if err != nil {
 		return nil, err
 	}

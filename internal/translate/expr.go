@@ -165,6 +165,9 @@ func (f *function) binary(e *ast.BinaryExpr) string {
 	}
 	for _, pair := range [][2]ast.Expr{{e.X, e.Y}, {e.Y, e.X}} {
 		if f.info.Types[pair[1]].IsNil() {
+			if hook := f.hook(f.typeOf(pair[0])); hook != "" {
+				return fmt.Sprint(len(f.hooks[hook]) > 0 == (e.Op == token.NEQ))
+			}
 			if pointee(f.typeOf(pair[0])) == nil {
 				f.refuse("only pointers can be compared with nil in a kernel; test len instead")
 			}

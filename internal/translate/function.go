@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,6 +50,9 @@ func (u *unit) function(fn *types.Func, typeArgs []types.Type) *function {
 	defer func() { f.done = true }()
 	for i, arg := range typeArgs {
 		f.bindings[typeParams.At(i)] = arg
+	}
+	if u.partial {
+		f.refuseUnknown(src.function)
 	}
 	if sig.Variadic() {
 		u.refuse("%s is variadic; pass an array", fn.Name())
@@ -111,7 +113,7 @@ func (f *function) primitive(src source, words []string, params []*types.Var) {
 		file = words[0]
 	}
 	if name := src.pkg.Name + "/" + file; f.first(name) {
-		twin, err := os.ReadFile(filepath.Join(src.pkg.Dir, file))
+		twin, err := f.read(filepath.Join(src.pkg.Dir, file))
 		if err != nil {
 			f.refuse("a primitive needs its CUDA twin beside it: %v", err)
 		}
@@ -141,10 +143,13 @@ func (u *unit) table(v *types.Var) string {
 	if u.first(namespace + "::" + name) {
 		src := u.sources[v]
 		if at, written := u.written[v]; written {
-			u.refuse("package variable %s may be changed at %s; pass it in the kernel's arguments", v.Name(), u.fset.Position(at))
+			u.refuse("package variable %s may be changed at %s; %s", v.Name(), u.fset.Position(at), u.handOver())
+		}
+		if u.partial && v.Exported() && v.Pkg().Name() != "main" {
+			u.refuse("package variable %s may be changed by other packages; make it a constant, or %s", v.Name(), u.handOver())
 		}
 		if src.value == nil || !isConstant(src.pkg.TypesInfo, src.value) {
-			u.refuse("package variable %s is not made of constants; pass it in the kernel's arguments", v.Name())
+			u.refuse("package variable %s is not made of constants; %s", v.Name(), u.handOver())
 		}
 		f := &function{unit: u, info: src.pkg.TypesInfo}
 		value := f.expr(src.value)

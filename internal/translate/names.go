@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -28,6 +29,9 @@ func identifier(name string) string {
 		name = "u" + name + "_"
 	} else if slices.Contains(reserved, name) || strings.Contains(name, "_") {
 		name += "_"
+	}
+	if ascii := strconv.QuoteToASCII(name); len(ascii) != len(name)+2 { // PTX has no Greek.
+		name = "u_" + strings.ReplaceAll(strings.Trim(ascii, `"`), `\`, "_") + "_u"
 	}
 	return name
 }
@@ -87,6 +91,9 @@ func owner(info *types.Info, e ast.Expr) *types.Var {
 
 // isArray reports whether t is an array, or a type parameter whose first term is one.
 func isArray(t types.Type) bool {
+	if t == nil { // In a partial program.
+		return false
+	}
 	switch t := t.Underlying().(type) {
 	case *types.Interface:
 		return t.NumEmbeddeds() > 0 && isArray(t.EmbeddedType(0))

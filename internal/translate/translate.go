@@ -28,6 +28,16 @@ type Program struct {
 	sources map[types.Object]source
 	written map[types.Object]token.Pos // Package variables that something may change.
 	fset    *token.FileSet
+
+	hookTypes map[types.Object]bool
+	partial   bool                              // See [Partial].
+	read      func(path string) ([]byte, error) // Of a primitive's twin.
+}
+
+func newProgram(fset *token.FileSet, read func(string) ([]byte, error)) *Program {
+	return &Program{
+		sources: map[types.Object]source{}, written: map[types.Object]token.Pos{}, hookTypes: map[types.Object]bool{}, fset: fset, read: read,
+	}
 }
 
 // source is where a function or a package variable is declared.
@@ -39,7 +49,7 @@ type source struct {
 
 // Load reads the packages that the patterns match, as the go command would in dir.
 func Load(dir string, patterns ...string) (*Program, error) {
-	p := &Program{sources: map[types.Object]source{}, written: map[types.Object]token.Pos{}, fset: token.NewFileSet()}
+	p := newProgram(token.NewFileSet(), os.ReadFile)
 	var err error
 	p.roots, err = packages.Load(&packages.Config{
 		Mode: packages.LoadAllSyntax | packages.NeedModule,
@@ -76,6 +86,10 @@ func (p *Program) index(pkg *packages.Package, file *ast.File) {
 		switch n := node.(type) {
 		case *ast.FuncDecl:
 			p.sources[info.Defs[n.Name]] = source{pkg: pkg, function: n}
+		case *ast.GenDecl:
+			if n.Tok == token.TYPE && n.Doc != nil && n.Doc.List[len(n.Doc.List)-1].Text == "//motes:hook" {
+				p.hookTypes[info.Defs[n.Specs[0].(*ast.TypeSpec).Name]] = true
+			}
 		case *ast.ValueSpec:
 			if len(n.Values) == len(n.Names) {
 				for i, name := range n.Names {
@@ -114,7 +128,7 @@ func (p *Program) Kernels() (kernels []*Kernel, err error) {
 				continue
 			}
 			if options, marked := directive(p.sources[fn].function, "kernel"); marked {
-				kernel, problem := p.translate(fn, options)
+				kernel, problem := p.translate(fn, options, nil)
 				if problem == nil {
 					kernels = append(kernels, kernel)
 				} else if err == nil || !strings.Contains(err.Error(), problem.Error()) {
@@ -150,6 +164,7 @@ func (e *Error) Error() string { return fmt.Sprintf("%s: %s", e.Position, e.Mess
 type unit struct {
 	*Program
 	kernel *Kernel
+	hooks  Hooks
 	at     token.Pos // Of the code being translated.
 
 	namespaces map[*types.Package]string
@@ -173,7 +188,7 @@ func (u *unit) visit(node interface{ Pos() token.Pos }) (leave func()) {
 	return func() { u.at = before }
 }
 
-func (p *Program) translate(fn *types.Func, options []string) (kernel *Kernel, err error) {
+func (p *Program) translate(fn *types.Func, options []string, hooks Hooks) (kernel *Kernel, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -185,7 +200,7 @@ func (p *Program) translate(fn *types.Func, options []string) (kernel *Kernel, e
 	}()
 	kernel = &Kernel{Name: fn.Pkg().Name() + "_" + fn.Name(), Headers: cuda.Headers()}
 	u := &unit{
-		Program: p, kernel: kernel, at: fn.Pos(), namespaces: map[*types.Package]string{},
+		Program: p, kernel: kernel, hooks: hooks, at: fn.Pos(), namespaces: map[*types.Package]string{},
 		declared: map[string]bool{}, typeArgs: map[string]string{}, functions: map[string]*function{},
 	}
 	bounds := u.configure(options)

@@ -110,6 +110,8 @@ func (u *unit) typeName(t types.Type) string {
 	case *types.Named:
 		if isTeam(t) {
 			return "Team"
+		} else if u.hook(t) != "" {
+			return "void*" // Never read.
 		} else if is[*types.Struct](t) {
 			return u.structName(t)
 		}

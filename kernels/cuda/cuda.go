@@ -55,3 +55,17 @@ func ReadTraits(ptx []byte) (t Traits, err error) {
 	err = json.Unmarshal(line, &t)
 	return t, err
 }
+
+const sourceMark = "\n// CUDA source: "
+
+// AttachSource appends to PTX, as a comment, the CUDA C++ that it was compiled from.
+func AttachSource(ptx []byte, source string) []byte {
+	return fmt.Appendf(ptx, "%s%+q\n", sourceMark, source)
+}
+
+// AttachedSource returns what [AttachSource] appended, or "".
+func AttachedSource(ptx []byte) (source string) {
+	_, rest, _ := bytes.Cut(ptx, []byte(sourceMark))
+	_, _ = fmt.Sscanf(string(rest), "%q", &source) // It stays empty if there is none.
+	return source
+}

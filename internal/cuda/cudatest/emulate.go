@@ -1,6 +1,7 @@
 package cudatest
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	_ "embed"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/motes/motes/internal/cuda"
+	compiled "github.com/motes/motes/kernels/cuda"
 )
 
 //go:embed emulator.cuh
@@ -23,9 +25,13 @@ var emulator string
 func emulate(name string, ptx []byte) (func(*cuda.Launch), error) {
 	_, file, _, _ := runtime.Caller(0)
 	root := filepath.Join(file, "..", "..", "..", "..")
-	path := filepath.Join(root, ".cache", "emulated", fmt.Sprintf("%s-%.8x.so", name, sha256.Sum256(append([]byte(emulator), ptx...))))
+	traits, err := compiled.ReadTraits(ptx)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(root, ".cache", "emulated", fmt.Sprintf("%s-%.8x.so", name, sha256.Sum256([]byte(emulator+traits.Digest))))
 	if _, err := os.Stat(path); err != nil {
-		if err := compile(root, name, path); err != nil {
+		if err := compile(root, name, compiled.AttachedSource(ptx), path); err != nil {
 			return nil, err
 		}
 	}
@@ -38,15 +44,19 @@ func emulate(name string, ptx []byte) (func(*cuda.Launch), error) {
 	return func(l *cuda.Launch) { run(&l.Grid, l.Threads, l.SharedBytes, l.Cooperative, l.Params[0], l.Params[1]) }, nil
 }
 
-func compile(root, name, path string) error {
+// compile builds a kernel from the given source, or else from its generated file.
+func compile(root, name, source, path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return err
 	}
-	partial := fmt.Sprintf("%s.%d", path, os.Getpid())
+	if source == "" {
+		source = fmt.Sprintf("#include %q", name+".cu")
+	}
+	partial := path + "." + rand.Text()
 	compiler := exec.Command("g++", "-std=c++20", "-O1", "-w", "-fno-strict-aliasing", "-fvisibility=hidden", "-shared", "-fPIC",
 		"-Ikernels", "-Ikernels/cuda", "-Ikernels/cuda/cu", "-Iinternal", "-Iinternal/kerneltest/cu",
-		"-DKERNEL="+name, fmt.Sprintf("-DSOURCE=%q", name+".cu"), "-o", partial, "-xc++", "-")
-	compiler.Dir, compiler.Stdin = root, strings.NewReader(emulator)
+		"-DKERNEL="+name, "-o", partial, "-xc++", "-")
+	compiler.Dir, compiler.Stdin = root, strings.NewReader(strings.Replace(emulator, "#include SOURCE", source, 1))
 	if output, err := compiler.CombinedOutput(); err != nil {
 		return fmt.Errorf("emulating %s needs g++ with C++20: %w\n%s", name, err, output)
 	}
