@@ -112,12 +112,14 @@ func (p *program) coagulate() {
 	if p.mechanisms == nil {
 		return
 	}
-	kernel := aerosol.CoagulateSpheres
-	if slices.ContainsFunc(p.mechanisms, func(m aerosol.Mechanisms) bool { return m != aerosol.Mechanisms{Brownian: m.Brownian} }) ||
-		slices.ContainsFunc(p.layout.boxes, func(b aerosol.Box) bool { return b.Shape.Dimension != 0 }) {
+	kernel, own := aerosol.CoagulateSpheres, p.ownKernel
+	if slices.ContainsFunc(p.mechanisms, func(m aerosol.Mechanisms) bool {
+		return m != aerosol.Mechanisms{Brownian: m.Brownian} || own.function != nil && (m.Brownian != 0 || !own.bounded)
+	}) || slices.ContainsFunc(p.layout.boxes, func(b aerosol.Box) bool { return b.Shape.Dimension != 0 }) {
 		kernel = aerosol.Coagulate
 	}
-	args := &aerosol.CoagulateArgs{Mechanisms: put(p, p.mechanisms)}
+	args := &aerosol.CoagulateArgs{Mechanisms: put(p, p.mechanisms), Own: own.settings, Kernel: own.function}
+	defer p.bind(kernel, own.hooks)()
 	p.position, p.mayFault = 2*int(StageCoagulation), true
 	launch(p, kernel, args, &args.Step, aerosol.Need{})
 }

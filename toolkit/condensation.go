@@ -66,6 +66,7 @@ func (c Condensation) prepare(p *program, each []Process) error {
 	if integrator == 1 {
 		kernel = forWidth(e, aerosol.CondenseExplicit3, aerosol.CondenseExplicit8, aerosol.CondenseExplicit32)
 	}
+	defer p.bind(kernel, p.layout.withLaws(nil, func(int) bool { return true }))()
 	p.condense, p.implicit = args, integrator == 0
 	args.Vapours = alloc[aerosol.Vapour](p, device.Seats(p.q, kernel, e.boxes(), e.state.Slots)*len(e.state.Species))
 	if c.KeepTransfer {

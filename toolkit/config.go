@@ -81,6 +81,7 @@ func (c Config) with(settings []Setting) (Config, error) {
 			c.Record = s
 		case Resampling:
 			c.Resampling = s
+		case allowOtherCode:
 		case seed:
 			c.Seed = uint64(s)
 		case timeStep:
@@ -108,7 +109,7 @@ func (c Config) clone() (Config, error) {
 		err = json.Unmarshal(data, &copied)
 	}
 	for i, p := range copied.Processes {
-		if hostOnly(p) {
+		if _, own := asOwn(p); own || hostOnly(p) { // JSON has no functions.
 			copied.Processes[i] = c.Processes[i]
 		}
 	}

@@ -2,7 +2,6 @@ package toolkit
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/apache/arrow/go/v17/arrow"
 
@@ -88,8 +87,11 @@ func Capabilities() arrow.Record {
 	}
 	var rows []row
 	for _, p := range processTypes {
-		rows = append(rows, row{p.kind(), p.Stage().String(), true, !hostOnly(p)})
+		stage := p.Stage().String()
+		if _, own := asOwn(p); own || hostOnly(p) {
+			stage = "any"
+		}
+		rows = append(rows, row{p.kind(), stage, true, !hostOnly(p)})
 	}
-	rows[slices.IndexFunc(processTypes, hostOnly)].Stage = "any"
 	return table.FromRows(rows)
 }

@@ -18,7 +18,8 @@ type engine struct {
 	ints   []int
 	backup aerosol.State // made by the first direct call that can fail part-way
 
-	refusals []error // by box, from a Custom process
+	refusals  []error  // by box, from a Custom process
+	functions []string // the user's, in the order of their causes of fault
 }
 
 // arena allocates device memory that is freed together, and keeps the first error.
@@ -80,9 +81,12 @@ func copyParticles(q *device.Queue, to, from aerosol.Particles) {
 
 func newEngine(q *device.Queue, s *State, clock aerosol.Clock, seed uint64) (*engine, error) {
 	a := &arena{q: q}
-	e := &engine{q: q, layout: &State{species: s.species, slots: s.slots, boxes: s.boxes, gas: s.gas}}
+	e := &engine{q: q, layout: &State{species: s.species, slots: s.slots, boxes: s.boxes, gas: s.gas, laws: s.laws}}
+	for _, l := range s.laws {
+		e.functions = append(e.functions, l.title())
+	}
 	e.state = aerosol.State{
-		Particles: putParticles(a, s.particles), Slots: s.slots, Species: put(a, s.species.kernel()),
+		Particles: putParticles(a, s.particles), Slots: s.slots, Species: put(a, s.kernelSpecies()),
 		Boxes: put(a, s.boxes), Gas: put(a, s.gas), Clock: put(a, []aerosol.Clock{clock}), Seed: seed,
 	}
 	e.first = alloc[aerosol.Fault](a, 1)
@@ -130,6 +134,7 @@ func (e *engine) download() (*State, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.laws = e.layout.laws
 	return s, cmp.Or(
 		device.Download(e.q, s.particles.Number, e.state.Number), device.Download(e.q, s.particles.Charge, e.state.Charge),
 		device.Download(e.q, s.particles.Mass, e.state.Mass), device.Download(e.q, s.boxes, e.state.Boxes), device.Download(e.q, s.gas, e.state.Gas))

@@ -34,6 +34,8 @@ func (e *engine) explain(f aerosol.Fault) *Fault {
 	fault := &Fault{Step: int64(f.Step), Box: int64(f.Box)}
 	if f.Cause == aerosol.UserFault {
 		fault.Cause = e.refusals[int(f.Value)]
+	} else if f.Cause >= aerosol.OwnFault {
+		fault.Cause = e.explainOwn(f)
 	} else {
 		fault.Cause = fmt.Errorf(faultTexts[f.Cause], f.Value)
 	}

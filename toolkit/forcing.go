@@ -137,6 +137,9 @@ func (f Forcing) prepare(p *program, _ []Process) error {
 		p.dilution, p.prescribed = spread(p.dilution, 1), alloc[float64](p, p.engine.boxes())
 	}
 	args := &aerosol.PrescribeArgs{Rows: put(p, rows), Times: put(p, times), Values: put(p, values), Targets: put(p, codes), Dilution: p.prescribed}
+	hooks := p.layout.withLaws(nil, func(s int) bool { return slices.Contains(codes, aerosol.SetSaturation+s) })
+	p.mayFault = p.mayFault || hooks != nil
+	defer p.bind(aerosol.Prescribe, hooks)()
 	if codes[0] != aerosol.SetVolume { // After any other forcing's volume, and with no particles to visit.
 		p.position = 2 * int(StageEnvironment)
 		launchShaped(p, aerosol.Prescribe, args, &args.Step, aerosol.Need{}, p.engine.boxes(), 1)

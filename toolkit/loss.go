@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/motes/motes/internal/hook"
 	"github.com/motes/motes/kernels/aerosol"
 )
 
@@ -93,7 +94,7 @@ func (WallLoss) prepare(p *program, each []Process) error {
 			return wall, fmt.Errorf("radius = %g m with length, width and height = %g m; want a positive radius or three positive sides, not both", w.Radius, wall.Size)
 		}
 		return wall, nil
-	})})
+	})}, nil)
 }
 
 func (LayerLoss) prepare(p *program, each []Process) error {
@@ -102,7 +103,7 @@ func (LayerLoss) prepare(p *program, each []Process) error {
 			Model: aerosol.LayerWall, Size: [3]float64{l.WallArea / l.Volume, l.FloorArea / l.Volume},
 			Thickness: l.Thickness, Exponent: l.Exponent, Sample: l.Sample,
 		}, nil
-	})})
+	})}, nil)
 }
 
 func (m MeasuredLoss) prepare(p *program, each []Process) error {
@@ -118,15 +119,17 @@ func (m MeasuredLoss) prepare(p *program, each []Process) error {
 	}
 	return p.deposit(&aerosol.DepositArgs{LogDiameters: put(p, logs), Rate: put(p, m.Rates), Walls: convert(p, each, func(m MeasuredLoss) (aerosol.Wall, error) {
 		return aerosol.Wall{Model: aerosol.MeasuredWall, Factor: m.Factor, Sample: m.Sample}, nil
-	})})
+	})}, nil)
 }
 
 var diameterRule = rule{1e-11, 1, "m", "100 nm is 100e-9"}
 
-func (p *program) deposit(args *aerosol.DepositArgs) error {
-	if p.lasting {
+func (p *program) deposit(args *aerosol.DepositArgs, hooks hook.Set) error {
+	if p.lasting && args.Loss == nil { // A user's rate may depend on the time and the gas.
 		args.Memos = alloc[aerosol.Memo](p, len(p.engine.state.Number))
 	}
-	launch(p, forWidth(p.engine, aerosol.Deposit3, aerosol.Deposit8, aerosol.Deposit32), args, &args.Step, aerosol.Need{})
+	kernel := forWidth(p.engine, aerosol.Deposit3, aerosol.Deposit8, aerosol.Deposit32)
+	defer p.bind(kernel, hooks)()
+	launch(p, kernel, args, &args.Step, aerosol.Need{})
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 // Process changes a state over a step of time. [Device.Upload] schedules
 // processes for every step, and [Simulation.Apply] runs them once.
-// [PerBox] varies a parameter between boxes, and [Custom] is a process of your own.
+// [PerBox] varies a parameter between boxes, and [Own] and [Custom] are processes of your own.
 type Process interface {
 	Setting
 	// Stage says when in a step the process runs.
@@ -24,7 +24,7 @@ type Process interface {
 var processTypes = []Process{
 	GasTransport{}, ParticleTransport{}, Forcing{}, GasEmission{}, Emission{}, Condensation{},
 	Brownian{}, Charged{}, Sedimentation{}, Shear{}, ConstantKernel{}, AdditiveKernel{},
-	Dilution{}, WallLoss{}, LayerLoss{}, MeasuredLoss{}, Nucleation{}, Custom{},
+	Dilution{}, WallLoss{}, LayerLoss{}, MeasuredLoss{}, Nucleation{}, Own{}, Custom{},
 }
 
 // Stage is a part of a step. Stages run in this order, except that [Nucleation] may

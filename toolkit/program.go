@@ -20,12 +20,14 @@ type program struct {
 	lasting    bool // it will run many times, and most particles outlast a step unchanged
 
 	tasks    []task
-	position int // of the tasks being added
+	position int          // of the tasks being added
+	build    device.Build // of their kernel; see bind
 	need     aerosol.Need
 	mayFault bool // a box can refuse it part-way
 
 	// What several processes add to, or may do only once.
 	mechanisms []aerosol.Mechanisms
+	ownKernel  ownKernel
 	dilution   []float64
 	prescribed []float64 // dilution, on the device
 	transfer   []float64 // on the device
@@ -42,7 +44,8 @@ type task struct {
 
 // position orders the processes within a step.
 func position(p Process) int {
-	if n, ok := unwrap(p).Process.(Nucleation); ok && n.BeforeCondensation {
+	n, _ := unwrap(p).Process.(Nucleation)
+	if o, _ := asOwn(p); n.BeforeCondensation || o.Nucleation.BeforeCondensation {
 		return 2*int(StageCondensation) - 1
 	}
 	return 2 * int(p.Stage())
@@ -52,7 +55,8 @@ func position(p Process) int {
 func (e *engine) compile(processes Processes, seconds float64, resampling Resampling, scheduled bool) (*program, error) {
 	p := &program{arena: arena{q: e.q}, engine: e, layout: e.layout, seconds: seconds, resampling: resampling.kernel(), claimed: map[string]bool{}}
 	p.lasting = scheduled && !slices.ContainsFunc(processes, func(p Process) bool {
-		return p.Stage() == StageCondensation || p.kind() == ParticleTransport{}.kind()
+		f, _ := unwrap(p).Process.(Forcing)
+		return f.Series["temperature_k"] != nil || p.Stage() == StageCondensation || p.kind() == ParticleTransport{}.kind()
 	})
 	for _, process := range processes {
 		p.position = position(process)
@@ -112,10 +116,13 @@ func launchShaped[A any](p *program, kernel func(*team.Team, *A), args *A, step 
 		seats := device.Seats(p.q, kernel, jobs, items)
 		p.need = aerosol.Need{Floats: max(p.need.Floats, seats*need.Floats), Ints: max(p.need.Ints, seats*need.Ints)}
 	}
+	build := p.build
 	p.do(func(nanoseconds int) {
 		*step = p.engine.step(nanoseconds)
 		step.Need = need
+		p.q.Use(build)
 		device.Launch(p.q, kernel, args, jobs, items)
+		p.q.Use(device.Build{})
 	})
 }
 

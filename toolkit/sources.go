@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/motes/motes/internal/hook"
 	"github.com/motes/motes/kernels/aerosol"
 	"github.com/motes/motes/kernels/formulas"
 )
@@ -133,6 +134,10 @@ func (g GasEmission) prepare(p *program, each []Process) error {
 }
 
 func (n Nucleation) prepare(p *program, each []Process) error {
+	return n.nucleate(p, each, &aerosol.NucleateArgs{}, nil)
+}
+
+func (n Nucleation) nucleate(p *program, each []Process, args *aerosol.NucleateArgs, hooks hook.Set) error {
 	precursor, err := p.layout.species.index(n.Precursor)
 	if err != nil {
 		return fmt.Errorf("precursor: %w", err)
@@ -144,7 +149,8 @@ func (n Nucleation) prepare(p *program, each []Process) error {
 	if err := cmp.Or(clusterErr, moleculesErr, temperatureErr, saturationErr); err != nil {
 		return err
 	}
-	args := &aerosol.NucleateArgs{Resampling: p.resampling, Cluster: put(p, cluster), Laws: convert(p, each, func(n Nucleation) (aerosol.Nucleation, error) {
+	args.Resampling, args.Cluster = p.resampling, put(p, cluster)
+	args.Laws = convert(p, each, func(n Nucleation) (aerosol.Nucleation, error) {
 		if n.Whole {
 			n.Slots = 0
 		}
@@ -152,8 +158,9 @@ func (n Nucleation) prepare(p *program, each []Process) error {
 			Precursor: precursor, Activation: n.Survival * n.Activation, Kinetic: n.Survival * n.Kinetic,
 			Molecules: molecules, Temperature: temperature, SaturationRatio: saturation, Slots: n.Slots,
 		}, nil
-	})}
+	})
 	p.mayFault = true
+	defer p.bind(aerosol.Nucleate, p.layout.withLaws(hooks, func(s int) bool { return s == precursor }))()
 	launch(p, aerosol.Nucleate, args, &args.Step, aerosol.AdmitNeed(p.layout.slots, len(p.layout.species)))
 	return nil
 }

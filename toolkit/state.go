@@ -25,6 +25,7 @@ type State struct {
 	particles aerosol.Particles
 	boxes     []aerosol.Box
 	gas       []aerosol.Gas // by box, then species
+	laws      []law         // of the simulation that it came from
 }
 
 // MaxSlots is the most slots that a box may have.
@@ -128,7 +129,7 @@ type gasRow struct {
 // Gas returns a row for each box and species: box, species, molar_mass_kg_mol,
 // concentration_kg_m3, partitioning (whether it may condense and evaporate there) and the derived vapour_pressure_pa.
 func (s *State) Gas() arrow.Record {
-	rows, species := make([]gasRow, len(s.gas)), s.species.kernel()
+	rows, species := make([]gasRow, len(s.gas)), s.kernelSpecies()
 	for k, g := range s.gas {
 		i, box := k%len(s.species), &s.boxes[k/len(s.species)]
 		rows[k] = gasRow{int64(box.ID), s.species[i].Name, species[i].MolarMass, g.Concentration, g.Partitions, species[i].Pressure(box.Temperature)}
@@ -154,7 +155,7 @@ func (s *State) Environment() arrow.Record {
 		rows[b] = boxRow{int64(box.ID), box.Temperature, box.Pressure, box.Volume, box.Shape.Dimension, box.Shape.PrimaryRadius, box.Shape.Filling}
 	}
 	all := table.Columns(table.FromRows(rows))
-	for i, species := range s.species.kernel() {
+	for i, species := range s.kernelSpecies() {
 		ratios := make([]float64, len(s.boxes))
 		for b, box := range s.boxes {
 			ratios[b] = saturationRatio(&species, s.gas[b*len(s.species)+i].Concentration, box.Temperature)

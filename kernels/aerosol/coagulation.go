@@ -23,6 +23,8 @@ type Mechanisms struct {
 type CoagulateArgs struct {
 	Step
 	Mechanisms []Mechanisms
+	Own        Own // its bound is a multiple of the free-molecular kernel
+	Kernel     KernelHook
 }
 
 // Coagulate collides weighted slots, all or nothing, in disjoint pairs (Shima et al. 2009).
@@ -30,7 +32,8 @@ type CoagulateArgs struct {
 //motes:kernel threads=128 per=8 blocks=5
 func Coagulate(t *team.Team, a *CoagulateArgs) { coagulate(t, a, false) }
 
-// CoagulateSpheres is Coagulate for neutral Brownian motion of spheres alone, which needs fewer registers.
+// CoagulateSpheres is Coagulate for neutral Brownian motion of spheres alone, or for a user's
+// bounded kernel alone. It rules out most pairs cheaply, and needs fewer registers.
 //
 //motes:kernel blocks=4
 func CoagulateSpheres(t *team.Team, a *CoagulateArgs) { coagulate(t, a, true) }
@@ -41,8 +44,14 @@ const maxSubsteps = 1 << 20
 func coagulate(t *team.Team, a *CoagulateArgs, spheres bool) {
 	b := a.box(t.Job())
 	c := collider{Mechanisms: a.Mechanisms[own(t, len(a.Mechanisms))], air: b.air, shape: b.meta.Shape, spheres: spheres}
-	c.ballistic = c.Brownian * 1.07 * math.Pi * formulas.ThermalSpeed(1, b.air.Temperature)
-	c.physical = c.Brownian != 0 || c.Sedimentation != 0 || c.Dissipation != 0
+	most := c.Brownian
+	if c.hook = a.Kernel; c.hook != nil {
+		c.user = a.caller(t, &b, &a.Own)
+		most = c.user.bound
+	}
+	c.ballistic = most * roughness * math.Pi * formulas.ThermalSpeed(1, b.air.Temperature)
+	c.physical = c.hook != nil || c.Brownian != 0 || c.Sedimentation != 0 || c.Dissipation != 0
+	c.charged = !spheres && (c.hook != nil || c.Coulomb)
 	events := 0
 	for left, part := b.seconds, 0; left > 0; part++ {
 		stream := a.stream(&b, CoagulationStream, part)
@@ -58,6 +67,9 @@ func coagulate(t *team.Team, a *CoagulateArgs, spheres bool) {
 		events += t.Count(c.collide(t, &b, slots, h, stream))
 		left -= h
 	}
+	if c.hook != nil {
+		a.convict(t, &b, c.user.verdict)
+	}
 	if t.Leader() {
 		b.meta.Draws[CoagulationStream]++
 		b.meta.Collisions += events
@@ -71,7 +83,10 @@ type collider struct {
 	shape     formulas.Shape
 	spheres   bool
 	physical  bool    // some mechanism needs the particles' properties
-	ballistic float64 // the Brownian kernel is below this times r² sqrt(1/m₁ + 1/m₂), with r from roughRadius
+	charged   bool    // every body is given its charge
+	ballistic float64 // the Brownian or user's kernel is below this times r² sqrt(1/m₁ + 1/m₂), with r from roughRadius
+	hook      KernelHook
+	user      caller
 }
 
 // body is a particle before anything costly is worked out.
@@ -79,7 +94,7 @@ type body struct{ mass, volume, charge float64 }
 
 func (c *collider) body(b *box, i int) body {
 	mass, volume := b.Size(i, b.species)
-	if !c.spheres && c.Coulomb {
+	if c.charged {
 		return body{mass, volume, b.Charge[i]}
 	}
 	return body{mass, volume, 0}
@@ -95,11 +110,17 @@ func (c *collider) kernel(x, y body) float64 {
 }
 
 func (c *collider) physicalKernel(x, y body) (k float64) {
+	if c.spheres && c.hook != nil {
+		return c.userKernel(formulas.NewSphere(x.mass, x.volume, x.charge, c.air), formulas.NewSphere(y.mass, y.volume, y.charge, c.air))
+	}
 	if c.spheres {
 		return c.Brownian * formulas.BrownianKernel(
 			formulas.NewSphere(x.mass, x.volume, 0, c.air), formulas.NewSphere(y.mass, y.volume, 0, c.air), c.air)
 	}
 	p, q := c.shape.Particle(x.mass, x.volume, x.charge, c.air), c.shape.Particle(y.mass, y.volume, y.charge, c.air)
+	if c.hook != nil {
+		k = c.userKernel(p, q)
+	}
 	if c.Coulomb {
 		k += c.Brownian * formulas.ChargedKernel(p, q, c.air)
 	} else if c.Brownian > 0 {
@@ -118,6 +139,18 @@ func (c *collider) physicalKernel(x, y body) (k float64) {
 	return k
 }
 
+// userKernel calls the hook, and holds it to its bound.
+func (c *collider) userKernel(p, q formulas.Particle) float64 {
+	const slack = 1 + 1e-12 // A kernel may equal its bound, to rounding.
+	k, r := c.user.checked(c.hook(p, q, c.user.box)), p.Radius+q.Radius
+	bound := c.ballistic * (1 / roughness) * r * r
+	if over, under := k*k*p.Mass*q.Mass, bound*bound*(p.Mass+q.Mass); over > slack*under {
+		c.user.note(c.user.first+AboveBound, math.Sqrt(over/under))
+		return 0
+	}
+	return k
+}
+
 // misses reports, cheaply, that kernel(x, y) times exposure is surely below u.
 // The free-molecular kernel bounds the Brownian one, and rules out most pairs.
 func (c *collider) misses(x, y body, exposure, u float64) bool {
@@ -125,6 +158,9 @@ func (c *collider) misses(x, y body, exposure, u float64) bool {
 	bound := c.ballistic * exposure * r * r
 	return u*u*x.mass*y.mass > bound*bound*(x.mass+y.mass)
 }
+
+// roughness allows for the error in the square of a roughRadius.
+const roughness = 1.07
 
 // roughRadius is formulas.SphereRadius to 3.3 %.
 func roughRadius(volume float64) float64 {
@@ -156,6 +192,9 @@ func (c *collider) collide(t *team.Team, b *box, slots int, h float64, stream ra
 		u := stream.Uniform(k)
 		if c.spheres && c.misses(x, y, exposure, u) {
 			continue
+		}
+		if c.hook != nil {
+			x.charge, y.charge = b.Charge[i], b.Charge[j]
 		}
 		if expected := c.kernel(x, y) * exposure; expected > u {
 			b.merge(i, j, math.Ceil(expected-u))

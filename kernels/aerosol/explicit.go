@@ -8,7 +8,7 @@ import (
 
 // CondenseExplicit3 takes four forward-Euler substeps, and faults a box where they are unstable.
 //
-//motes:kernel blocks=2
+//motes:kernel threads=512 per=2 blocks=1
 func CondenseExplicit3(t *team.Team, a *CondenseArgs) { condenseExplicit[[3]float64](t, a) }
 
 // CondenseExplicit8 is CondenseExplicit3 for up to 8 species.

@@ -36,6 +36,7 @@ func Prescribe(t *team.Team, a *PrescribeArgs) {
 		return
 	}
 	t.Barrier() // All have read the box.
+	var v verdict
 	for column, target := range a.Targets {
 		now := float64(a.Clock[0].Nanoseconds+a.Nanoseconds) * 1e-9
 		if target == SetDilution {
@@ -49,12 +50,15 @@ func Prescribe(t *team.Team, a *PrescribeArgs) {
 		if t.Leader() && target == SetDilution {
 			a.Dilution[t.Job()] = x
 		} else if t.Leader() {
-			b.prescribe(target, x)
+			b.prescribe(target, x, &v)
 		}
+	}
+	if v.cause != NoFault {
+		a.fail(t, &b, v.cause, v.value)
 	}
 }
 
-func (b *box) prescribe(target int, x float64) {
+func (b *box) prescribe(target int, x float64, v *verdict) {
 	switch target {
 	case SetVolume:
 		for s := range b.gas {
@@ -68,7 +72,7 @@ func (b *box) prescribe(target int, x float64) {
 	default:
 		if target >= SetSaturation {
 			target -= SetSaturation
-			x *= b.species[target].Saturation(b.meta.Temperature)
+			x *= v.saturation(&b.species[target], b.meta.Temperature)
 		}
 		g := &b.gas[target]
 		g.Book((x - g.Concentration) * b.meta.Volume)

@@ -19,7 +19,7 @@ const (
 // ramp, along which every particle integrates itself (see grow), and Newton's method finds the
 // ramp that agrees with what the particles then take up. The substep is as long as a ramp fits.
 //
-//motes:kernel threads=128 per=8 blocks=3
+//motes:kernel blocks=2
 func Condense3(t *team.Team, a *CondenseArgs) { condense[[3]float64](t, a) }
 
 // Condense8 is Condense3 for up to 8 species.
@@ -177,7 +177,7 @@ func (c *vapours[V]) ramp(uptake, late *V, h float64) (r ramp[V]) {
 		}
 		saturated, rise, early := c.species[s].Saturated, 0.0, 2*(*late)[s]
 		if c.thermal() {
-			rise = c.species[s].Saturation(temperature)*expansion - saturated
+			rise = c.verdict.saturation(&c.species[s].Species, temperature)*expansion - saturated
 		}
 		gain := (c.source[s]*h - (*uptake)[s]) * float64(flag(!c.holds(s)))
 		r.gas[s], r.gasChange[s] = c.gas[s]+early*gain, (1-early)*gain

@@ -63,6 +63,8 @@ type DepositArgs struct {
 	Walls              []Wall
 	LogDiameters, Rate []float64 // the measured curve
 	Memos              []Memo    // by slot; empty where particles change in every step
+	Own                Own
+	Loss               LossHook // replaces the walls' model
 }
 
 // Memo remembers the share of a slot that survives a step. It holds until the particle collides
@@ -100,6 +102,10 @@ func deposit[V Vector](t *team.Team, a *DepositArgs) {
 	if len(memos) > 0 {
 		memos = memos[t.Job()*a.Slots:]
 	}
+	var user caller
+	if a.Loss != nil {
+		user = a.caller(t, &b, &a.Own)
+	}
 	var lost V
 	for i := range t.Each(len(b.Number)) {
 		var m V
@@ -109,14 +115,16 @@ func deposit[V Vector](t *team.Team, a *DepositArgs) {
 			continue
 		}
 		x := weigh(&m, b.species)
-		if wall.Field != 0 {
+		if a.Loss != nil || wall.Field != 0 {
 			x.charge = b.Charge[i]
 		}
 		memo, key := Memo{}, hash(hash(hash(conditions, x.mass), x.volume), x.charge)|1
 		if len(memos) > 0 {
 			memo = memos[i]
 		}
-		if memo.Key != key {
+		if a.Loss != nil {
+			memo.Survival = decay(user.bounded(a.Loss(shape.Particle(x.mass, x.volume, x.charge, b.air), user.box)) * b.seconds)
+		} else if memo.Key != key {
 			memo = Memo{key, decay(a.lossRate(&wall, x, shape, b.air) * b.seconds)}
 			if len(memos) > 0 {
 				memos[i] = memo
@@ -133,6 +141,9 @@ func deposit[V Vector](t *team.Team, a *DepositArgs) {
 		for s := range len(m) {
 			lost[s] += (n - left) * m[s]
 		}
+	}
+	if a.Loss != nil {
+		a.convict(t, &b, user.verdict)
 	}
 	sumEach(t, &lost, species)
 	if t.Leader() {

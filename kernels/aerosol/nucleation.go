@@ -26,6 +26,8 @@ type NucleateArgs struct {
 	Resampling
 	Laws    []Nucleation
 	Cluster []float64 // kg of each species in a new particle
+	Own     Own
+	Rate    NucleationHook // replaces the laws' own
 }
 
 // Nucleate makes new particles out of the gas.
@@ -34,7 +36,7 @@ type NucleateArgs struct {
 func Nucleate(t *team.Team, a *NucleateArgs) {
 	b := a.box(t.Job())
 	law := &a.Laws[own(t, len(a.Laws))]
-	rate, cause, value := law.rate(&b)
+	rate, cause, value := a.rate(t, &b, law)
 	supply := math.MaxFloat64 // of particles, per m³
 	for s, m := range a.Cluster {
 		if m > 0 {
@@ -96,7 +98,7 @@ func wholeParticles(number, supply, volume, u float64) int {
 }
 
 // rate returns J [1/(m³ s)], or why the law does not hold.
-func (law *Nucleation) rate(b *box) (rate float64, cause Cause, value float64) {
+func (a *NucleateArgs) rate(t *team.Team, b *box, law *Nucleation) (rate float64, cause Cause, value float64) {
 	precursor, temperature := &b.species[law.Precursor], b.air.Temperature
 	gas := b.gas[law.Precursor].Concentration
 	molecules := gas * precursor.Moles * formulas.Avogadro
@@ -108,12 +110,21 @@ func (law *Nucleation) rate(b *box) (rate float64, cause Cause, value float64) {
 	case !law.Temperature.holds(temperature):
 		return 0, TemperatureOutOfRange, temperature
 	}
-	ratio := gas / precursor.Saturation(temperature)
+	var v verdict
+	ratio := gas / v.saturation(precursor, temperature)
+	if v.cause != NoFault {
+		return 0, v.cause, v.value
+	}
 	if ratio > law.SaturationRatio.Max {
 		return 0, SaturationOutOfRange, ratio
 	}
 	if ratio < law.SaturationRatio.Min {
 		return 0, NoFault, 0
+	}
+	if a.Rate != nil {
+		user := a.caller(t, b, &a.Own)
+		rate = user.bounded(a.Rate(molecules, user.box))
+		return rate, user.cause, user.value
 	}
 	return (law.Activation + law.Kinetic*molecules) * molecules, NoFault, 0
 }

@@ -53,11 +53,16 @@ type Species struct {
 	LatentHeat     float64
 	VapourPressure float64 // for water, 0 means Buck's formula
 	Phase          Phase
+
+	Laws PressureHook // of all species or of none
+	Law  int          // which of those is this one's, or 0
 }
 
 // Pressure returns the vapour pressure [Pa] over the flat, pure surface.
 func (s *Species) Pressure(temperature float64) float64 {
 	switch {
+	case s.Laws != nil && s.Law != 0:
+		return s.Laws(s.Law, temperature)
 	case s.VapourPressure != 0 || s.Phase == Other:
 		return s.VapourPressure
 	case s.Phase == Liquid:

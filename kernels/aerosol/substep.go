@@ -76,6 +76,9 @@ func (c *collider) frequency(t *team.Team, b *box, slots int, e *envelope, charg
 			r := stream.Bits(1<<31 + k)
 			i, j := random.Below(uint32(r), slots), random.Below(uint32(r>>32), slots)
 			x, y, nx, ny = c.body(b, i), c.body(b, j), b.Number[i], b.Number[j]
+			if c.hook != nil {
+				x.charge, y.charge = b.Charge[i], b.Charge[j]
+			}
 			number += nx + ny
 		}
 		if nx != 0 && ny != 0 {

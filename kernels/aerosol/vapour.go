@@ -65,9 +65,10 @@ type vapours[V Vector] struct {
 	heat    bool // some have a latent heat that matters
 	air     formulas.Air
 	volume  float64
-	gas     V // kg/m³
-	source  V // kg/(m³ s)
-	taken   V // kg, by the particles so far
+	gas     V       // kg/m³
+	source  V       // kg/(m³ s)
+	taken   V       // kg, by the particles so far
+	verdict verdict // on a user's vapour pressures
 }
 
 func newVapours[V Vector](t *team.Team, a *CondenseArgs, b *box) (c vapours[V]) {
@@ -108,7 +109,7 @@ func (c *vapours[V]) refresh(t *team.Team, b *box) {
 	for s := range t.Each(len(c.species)) {
 		v := Vapour{Species: b.species[s], HeatPath: formulas.HeatFreePath(c.air)}
 		v.Accommodation *= c.Accommodation
-		v.Saturated = v.Saturation(temperature)
+		v.Saturated = c.verdict.saturation(&v.Species, temperature)
 		v.Path = formulas.VapourFreePath(v.Diffusivity, v.MolarMass, temperature)
 		v.Kelvin = float64(flag(c.Kelvin)) * formulas.KelvinLength(v.Volume, v.MolarMass, 1, temperature)
 		v.Latent = float64(flag(c.Latent)) * formulas.LatentResistance(v.LatentHeat, v.Diffusivity, v.MolarMass, temperature)
@@ -257,6 +258,9 @@ func (c *vapours[V]) airInRange() bool {
 
 // finish frees the slots that have evaporated, if any member has seen one, and stores the gas phase.
 func (c *vapours[V]) finish(t *team.Team, a *CondenseArgs, b *box, emptied bool) {
+	if b.species[0].Laws != nil && a.convict(t, b, c.verdict) {
+		return
+	}
 	if t.MaxInt32(flag(emptied)) != 0 {
 		for i := range t.Each(len(b.Number)) {
 			if mass, _ := b.Size(i, b.species); mass == 0 {

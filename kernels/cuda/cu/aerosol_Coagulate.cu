@@ -28,9 +28,10 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const aerosol::Species&) const = default;
+  void* Laws;
+  int64 Law;
 };
-static_assert(sizeof(Species) == 80 &&
+static_assert(sizeof(Species) == 96 &&
 FIELD_AT(8, MolarMass, Species) &&
 FIELD_AT(16, Moles, Species) &&
 FIELD_AT(24, Solute, Species) &&
@@ -39,7 +40,9 @@ FIELD_AT(40, Diffusivity, Species) &&
 FIELD_AT(48, Accommodation, Species) &&
 FIELD_AT(56, LatentHeat, Species) &&
 FIELD_AT(64, VapourPressure, Species) &&
-FIELD_AT(72, Phase, Species));
+FIELD_AT(72, Phase, Species) &&
+FIELD_AT(80, Laws, Species) &&
+FIELD_AT(88, Law, Species));
 
 }  // namespace aerosol
 
@@ -175,12 +178,35 @@ FIELD_AT(32, FluidDensity, Mechanisms) &&
 FIELD_AT(40, Constant, Mechanisms) &&
 FIELD_AT(48, Additive, Mechanisms));
 
+struct OwnBox {
+  double Bound;
+  Array<double, 4> Parameter;
+  bool operator==(const aerosol::OwnBox&) const = default;
+};
+static_assert(sizeof(OwnBox) == 40 &&
+FIELD_AT(8, Parameter, OwnBox));
+
+struct Own {
+  Slice<aerosol::OwnBox> Boxes;
+  Array<int64, 4> Species;
+  int64 Named;
+  int64 Fault;
+};
+static_assert(sizeof(Own) == 72 &&
+FIELD_AT(24, Species, Own) &&
+FIELD_AT(56, Named, Own) &&
+FIELD_AT(64, Fault, Own));
+
 struct CoagulateArgs {
   aerosol::Step Step;
   Slice<aerosol::Mechanisms> Mechanisms;
+  aerosol::Own Own;
+  void* Kernel;
 };
-static_assert(sizeof(CoagulateArgs) == 288 &&
-FIELD_AT(264, Mechanisms, CoagulateArgs));
+static_assert(sizeof(CoagulateArgs) == 368 &&
+FIELD_AT(264, Mechanisms, CoagulateArgs) &&
+FIELD_AT(288, Own, CoagulateArgs) &&
+FIELD_AT(360, Kernel, CoagulateArgs));
 
 }  // namespace aerosol
 
@@ -237,23 +263,66 @@ namespace aerosol {
 
 DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index);
 
+struct verdict {
+  int64 cause;
+  double value;
+  bool operator==(const aerosol::verdict&) const = default;
+};
+static_assert(sizeof(verdict) == 16 &&
+FIELD_AT(8, value, verdict));
+
+struct Conditions {
+  formulas::Air Air;
+  double Time;
+  double Seconds;
+  Array<double, 4> Gas;
+  Array<double, 4> Parameter;
+  double Random;
+  bool operator==(const aerosol::Conditions&) const = default;
+};
+static_assert(sizeof(Conditions) == 120 &&
+FIELD_AT(32, Time, Conditions) &&
+FIELD_AT(40, Seconds, Conditions) &&
+FIELD_AT(48, Gas, Conditions) &&
+FIELD_AT(80, Parameter, Conditions) &&
+FIELD_AT(112, Random, Conditions));
+
+struct caller {
+  aerosol::verdict verdict;
+  aerosol::Conditions box;
+  double bound;
+  int64 first;
+  bool operator==(const aerosol::caller&) const = default;
+};
+static_assert(sizeof(caller) == 152 &&
+FIELD_AT(16, box, caller) &&
+FIELD_AT(136, bound, caller) &&
+FIELD_AT(144, first, caller));
+
 struct collider {
   aerosol::Mechanisms Mechanisms;
   formulas::Air air;
   formulas::Shape shape;
   bool spheres;
   bool physical;
+  bool charged;
   double ballistic;
-  bool operator==(const aerosol::collider&) const = default;
+  void* hook;
+  aerosol::caller user;
 };
-static_assert(sizeof(collider) == 128 &&
+static_assert(sizeof(collider) == 288 &&
 FIELD_AT(56, air, collider) &&
 FIELD_AT(88, shape, collider) &&
 FIELD_AT(112, spheres, collider) &&
 FIELD_AT(113, physical, collider) &&
-FIELD_AT(120, ballistic, collider));
+FIELD_AT(114, charged, collider) &&
+FIELD_AT(120, ballistic, collider) &&
+FIELD_AT(128, hook, collider) &&
+FIELD_AT(136, user, collider));
 
 DEVICE int64 own(Team* t, int64 n);
+
+DEVICE aerosol::caller Step_caller(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::Own* o);
 
 }  // namespace aerosol
 
@@ -347,11 +416,19 @@ FIELD_AT(8, Charge, Particle) &&
 FIELD_AT(16, Radius, Particle) &&
 FIELD_AT(24, Mobility, Particle));
 
-DEVICE double Particle_Diffusivity(formulas::Particle p, formulas::Air air);
+}  // namespace formulas
 
-DEVICE double transitionLength(double d, double l);
+namespace aerosol {
 
-DEVICE double BrownianKernel(formulas::Particle a, formulas::Particle b, formulas::Air air);
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value);
+
+DEVICE double caller_checked(aerosol::caller* c, double rate);
+
+DEVICE double collider_userKernel(aerosol::collider* c, formulas::Particle p, formulas::Particle q);
+
+}  // namespace aerosol
+
+namespace formulas {
 
 DEVICE double InverseRadius(double volume);
 
@@ -364,6 +441,12 @@ DEVICE double SlipCorrection(double radius, double meanFreePath);
 DEVICE double Mobility(double radius, formulas::Air air);
 
 DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, formulas::Air air);
+
+DEVICE double Particle_Diffusivity(formulas::Particle p, formulas::Air air);
+
+DEVICE double transitionLength(double d, double l);
+
+DEVICE double BrownianKernel(formulas::Particle a, formulas::Particle b, formulas::Air air);
 
 DEVICE double SphereVolume(double radius);
 
@@ -475,6 +558,8 @@ DEVICE void box_merge(aerosol::box* b, int64 donor, int64 receiver, double times
 
 DEVICE int64 collider_collide(aerosol::collider* c, Team* t, aerosol::box* b, int64 slots, double h, random::Stream stream);
 
+DEVICE bool Step_convict(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::verdict v);
+
 DEVICE void coagulate(Team* t, aerosol::CoagulateArgs* a, bool spheres);
 
 DEVICE void Coagulate(Team* t, aerosol::CoagulateArgs* a);
@@ -529,6 +614,20 @@ DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index) {
 // state.go
 DEVICE int64 own(Team* t, int64 n) {
   return go::min(t->Job(), n - 1LL);
+}
+
+// own.go
+DEVICE aerosol::caller Step_caller(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::Own* o) {
+  aerosol::OwnBox* settings = &o->Boxes[aerosol::own(t, o->Boxes.len)];
+  aerosol::caller c = aerosol::caller{.bound = settings->Bound, .first = o->Fault};
+  c.box = aerosol::Conditions{.Air = b->air, .Time = double(a->State.Clock[0].Nanoseconds) / 1e+09, .Seconds = b->seconds, .Parameter = settings->Parameter};
+  #pragma unroll
+  for (int64 k = 0; k < 4LL; k++) {
+    if (k < o->Named) {
+      c.box.Gas[k] = b->gas[o->Species[k]].Concentration;
+    }
+  }
+  return c;
 }
 
 }  // namespace aerosol
@@ -592,7 +691,7 @@ DEVICE aerosol::body collider_body(aerosol::collider* c, aerosol::box* b, int64 
   auto _1 = aerosol::Particles_Size(&b->Particles, i, b->species);
   double mass = _1.r0;
   double volume = _1.r1;
-  if (!c->spheres && c->Mechanisms.Coulomb) {
+  if (c->charged) {
     return aerosol::body{.mass = mass, .volume = volume, .charge = b->Particles.Charge[i]};
   }
   return aerosol::body{.mass = mass, .volume = volume, .charge = 0.0};
@@ -653,33 +752,48 @@ DEVICE int64 Below(uint32 bits, int64 n) {
 
 }  // namespace random
 
+namespace aerosol {
+
+// own.go
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
+  if (v->cause == 0LL) {
+    auto& _1 = v->cause;
+    auto& _2 = v->value;
+    auto _3 = cause;
+    auto _4 = value;
+    _1 = _3;
+    _2 = _4;
+  }
+}
+
+// own.go
+DEVICE double caller_checked(aerosol::caller* c, double rate) {
+  if (!(rate >= 0.0 && rate <= 1.7976931348623157e+308)) {
+    aerosol::verdict_note(&c->verdict, c->first + 0LL, rate);
+    return 0.0;
+  }
+  return rate;
+}
+
+// coagulation.go
+DEVICE double collider_userKernel(aerosol::collider* c, formulas::Particle p, formulas::Particle q) {
+  double k = aerosol::caller_checked(&c->user, double{});
+  double r = p.Radius + q.Radius;
+  double bound = c->ballistic * 0.9345794392523364 * r * r;
+  {
+    double over = k * k * p.Mass * q.Mass;
+    double under = bound * bound * (p.Mass + q.Mass);
+    if (over > 1.000000000001 * under) {
+      aerosol::verdict_note(&c->user.verdict, c->user.first + 1LL, ::sqrt(over / under));
+      return 0.0;
+    }
+  }
+  return k;
+}
+
+}  // namespace aerosol
+
 namespace formulas {
-
-// particle.go
-DEVICE double Particle_Diffusivity(formulas::Particle p, formulas::Air air) {
-  return 1.380649e-23 * air.Temperature * p.Mobility;
-}
-
-// coagulation.go
-DEVICE double transitionLength(double d, double l) {
-  double s = ::sqrt(d * d + l * l);
-  return l * ((3.0 * d + l) * (d + s) - (d * d + d * s + s * s)) * formulas::reciprocal(3.0 * d * (d + s));
-}
-
-// coagulation.go
-DEVICE double BrownianKernel(formulas::Particle a, formulas::Particle b, formulas::Air air) {
-  double da = formulas::Particle_Diffusivity(a, air);
-  double db = formulas::Particle_Diffusivity(b, air);
-  double ca = formulas::ThermalSpeed(a.Mass, air.Temperature);
-  double cb = formulas::ThermalSpeed(b.Mass, air.Temperature);
-  double ga = formulas::transitionLength(2.0 * a.Radius, 2.5464790894703255 * da * formulas::reciprocal(ca));
-  double gb = formulas::transitionLength(2.0 * b.Radius, 2.5464790894703255 * db * formulas::reciprocal(cb));
-  double r = a.Radius + b.Radius;
-  double d = da + db;
-  double reach = r + ::sqrt(ga * ga + gb * gb);
-  double flux = r * ::sqrt(ca * ca + cb * cb);
-  return 12.566370614359172 * r * d * reach * flux * formulas::reciprocal(r * flux + 4.0 * d * reach);
-}
 
 // particle.go
 DEVICE double InverseRadius(double volume) {
@@ -727,6 +841,32 @@ DEVICE double Mobility(double radius, formulas::Air air) {
 DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, formulas::Air air) {
   double radius = formulas::SphereRadius(volume);
   return formulas::Particle{.Mass = mass, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(radius, air)};
+}
+
+// particle.go
+DEVICE double Particle_Diffusivity(formulas::Particle p, formulas::Air air) {
+  return 1.380649e-23 * air.Temperature * p.Mobility;
+}
+
+// coagulation.go
+DEVICE double transitionLength(double d, double l) {
+  double s = ::sqrt(d * d + l * l);
+  return l * ((3.0 * d + l) * (d + s) - (d * d + d * s + s * s)) * formulas::reciprocal(3.0 * d * (d + s));
+}
+
+// coagulation.go
+DEVICE double BrownianKernel(formulas::Particle a, formulas::Particle b, formulas::Air air) {
+  double da = formulas::Particle_Diffusivity(a, air);
+  double db = formulas::Particle_Diffusivity(b, air);
+  double ca = formulas::ThermalSpeed(a.Mass, air.Temperature);
+  double cb = formulas::ThermalSpeed(b.Mass, air.Temperature);
+  double ga = formulas::transitionLength(2.0 * a.Radius, 2.5464790894703255 * da * formulas::reciprocal(ca));
+  double gb = formulas::transitionLength(2.0 * b.Radius, 2.5464790894703255 * db * formulas::reciprocal(cb));
+  double r = a.Radius + b.Radius;
+  double d = da + db;
+  double reach = r + ::sqrt(ga * ga + gb * gb);
+  double flux = r * ::sqrt(ca * ca + cb * cb);
+  return 12.566370614359172 * r * d * reach * flux * formulas::reciprocal(r * flux + 4.0 * d * reach);
 }
 
 // particle.go
@@ -879,11 +1019,17 @@ namespace aerosol {
 // coagulation.go
 DEVICE double collider_physicalKernel(aerosol::collider* c, aerosol::body x, aerosol::body y) {
   double k = {};
+  if (c->spheres && false) {
+    return aerosol::collider_userKernel(c, formulas::NewSphere(x.mass, x.volume, x.charge, c->air), formulas::NewSphere(y.mass, y.volume, y.charge, c->air));
+  }
   if (c->spheres) {
     return c->Mechanisms.Brownian * formulas::BrownianKernel(formulas::NewSphere(x.mass, x.volume, 0.0, c->air), formulas::NewSphere(y.mass, y.volume, 0.0, c->air), c->air);
   }
   formulas::Particle p = formulas::Shape_Particle(c->shape, x.mass, x.volume, x.charge, c->air);
   formulas::Particle q = formulas::Shape_Particle(c->shape, y.mass, y.volume, y.charge, c->air);
+  if (false) {
+    k = aerosol::collider_userKernel(c, p, q);
+  }
   if (c->Mechanisms.Coulomb) {
     k += c->Mechanisms.Brownian * formulas::ChargedKernel(p, q, c->air);
   } else if (c->Mechanisms.Brownian > 0.0) {
@@ -961,6 +1107,14 @@ DEVICE double collider_frequency(aerosol::collider* c, Team* t, aerosol::box* b,
       y = _13;
       nx = _14;
       ny = _15;
+      if (false) {
+        auto& _16 = x.charge;
+        auto& _17 = y.charge;
+        auto _18 = b->Particles.Charge[i];
+        auto _19 = b->Particles.Charge[j];
+        _16 = _18;
+        _17 = _19;
+      }
       number += nx + ny;
     }
     if (nx != 0.0 && ny != 0.0) {
@@ -1224,6 +1378,14 @@ DEVICE int64 collider_collide(aerosol::collider* c, Team* t, aerosol::box* b, in
     if (c->spheres && aerosol::collider_misses(c, x, y, exposure, u)) {
       continue;
     }
+    if (false) {
+      auto& _4 = x.charge;
+      auto& _5 = y.charge;
+      auto _6 = b->Particles.Charge[i];
+      auto _7 = b->Particles.Charge[j];
+      _4 = _6;
+      _5 = _7;
+    }
     {
       double expected = aerosol::collider_kernel(c, x, y) * exposure;
       if (expected > u) {
@@ -1235,12 +1397,34 @@ DEVICE int64 collider_collide(aerosol::collider* c, Team* t, aerosol::box* b, in
   return events;
 }
 
+// own.go
+DEVICE bool Step_convict(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::verdict v) {
+  int64 cause = int64(t->MaxInt32(int32(v.cause)));
+  if (cause == 0LL) {
+    return false;
+  }
+  if (v.cause != cause) {
+    v.value = go::Inf(-1LL);
+  }
+  aerosol::Step_fail(a, t, b, cause, t->Max(v.value));
+  return true;
+}
+
 // coagulation.go
 DEVICE void coagulate(Team* t, aerosol::CoagulateArgs* a, bool spheres) {
   aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
   aerosol::collider c = aerosol::collider{.Mechanisms = a->Mechanisms[aerosol::own(t, a->Mechanisms.len)], .air = b.air, .shape = b.meta->Shape, .spheres = spheres};
-  c.ballistic = c.Mechanisms.Brownian * 1.07 * 3.141592653589793 * formulas::ThermalSpeed(1.0, b.air.Temperature);
-  c.physical = c.Mechanisms.Brownian != 0.0 || c.Mechanisms.Sedimentation != 0.0 || c.Mechanisms.Dissipation != 0.0;
+  double most = c.Mechanisms.Brownian;
+  {
+    c.hook = a->Kernel;
+    if (false) {
+      c.user = aerosol::Step_caller(&a->Step, t, &b, &a->Own);
+      most = c.user.bound;
+    }
+  }
+  c.ballistic = most * 1.07 * 3.141592653589793 * formulas::ThermalSpeed(1.0, b.air.Temperature);
+  c.physical = false || c.Mechanisms.Brownian != 0.0 || c.Mechanisms.Sedimentation != 0.0 || c.Mechanisms.Dissipation != 0.0;
+  c.charged = !spheres && (false || c.Mechanisms.Coulomb);
   int64 events = 0LL;
   {
     double left = b.seconds;
@@ -1261,6 +1445,9 @@ DEVICE void coagulate(Team* t, aerosol::CoagulateArgs* a, bool spheres) {
       events += t->Count(aerosol::collider_collide(&c, t, &b, slots, h, stream));
       left -= h;
     }
+  }
+  if (false) {
+    aerosol::Step_convict(&a->Step, t, &b, c.user.verdict);
   }
   if (t->Leader()) {
     ++b.meta->Draws[0];

@@ -28,9 +28,10 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const aerosol::Species&) const = default;
+  void* Laws;
+  int64 Law;
 };
-static_assert(sizeof(Species) == 80 &&
+static_assert(sizeof(Species) == 96 &&
 FIELD_AT(8, MolarMass, Species) &&
 FIELD_AT(16, Moles, Species) &&
 FIELD_AT(24, Solute, Species) &&
@@ -39,7 +40,9 @@ FIELD_AT(40, Diffusivity, Species) &&
 FIELD_AT(48, Accommodation, Species) &&
 FIELD_AT(56, LatentHeat, Species) &&
 FIELD_AT(64, VapourPressure, Species) &&
-FIELD_AT(72, Phase, Species));
+FIELD_AT(72, Phase, Species) &&
+FIELD_AT(80, Laws, Species) &&
+FIELD_AT(88, Law, Species));
 
 }  // namespace aerosol
 
@@ -186,16 +189,15 @@ struct Vapour {
   double Latent;
   double PerSolute;
   double PerMole;
-  bool operator==(const aerosol::Vapour&) const = default;
 };
-static_assert(sizeof(Vapour) == 136 &&
-FIELD_AT(80, Saturated, Vapour) &&
-FIELD_AT(88, Kelvin, Vapour) &&
-FIELD_AT(96, Path, Vapour) &&
-FIELD_AT(104, HeatPath, Vapour) &&
-FIELD_AT(112, Latent, Vapour) &&
-FIELD_AT(120, PerSolute, Vapour) &&
-FIELD_AT(128, PerMole, Vapour));
+static_assert(sizeof(Vapour) == 152 &&
+FIELD_AT(96, Saturated, Vapour) &&
+FIELD_AT(104, Kelvin, Vapour) &&
+FIELD_AT(112, Path, Vapour) &&
+FIELD_AT(120, HeatPath, Vapour) &&
+FIELD_AT(128, Latent, Vapour) &&
+FIELD_AT(136, PerSolute, Vapour) &&
+FIELD_AT(144, PerMole, Vapour));
 
 struct CondenseArgs {
   aerosol::Step Step;
@@ -269,6 +271,14 @@ DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index);
 
 template <class V> struct vapours;
 
+struct verdict {
+  int64 cause;
+  double value;
+  bool operator==(const aerosol::verdict&) const = default;
+};
+static_assert(sizeof(verdict) == 16 &&
+FIELD_AT(8, value, verdict));
+
 template <> struct vapours<Array<double, 3>> {
   aerosol::Condensation Condensation;
   Slice<aerosol::Vapour> species;
@@ -280,8 +290,9 @@ template <> struct vapours<Array<double, 3>> {
   Array<double, 3> gas;
   Array<double, 3> source;
   Array<double, 3> taken;
+  aerosol::verdict verdict;
 };
-static_assert(sizeof(vapours<Array<double, 3>>) == 184 &&
+static_assert(sizeof(vapours<Array<double, 3>>) == 200 &&
 FIELD_AT(32, species, vapours<Array<double, 3>>) &&
 FIELD_AT(56, moving, vapours<Array<double, 3>>) &&
 FIELD_AT(60, held, vapours<Array<double, 3>>) &&
@@ -290,7 +301,8 @@ FIELD_AT(72, air, vapours<Array<double, 3>>) &&
 FIELD_AT(104, volume, vapours<Array<double, 3>>) &&
 FIELD_AT(112, gas, vapours<Array<double, 3>>) &&
 FIELD_AT(136, source, vapours<Array<double, 3>>) &&
-FIELD_AT(160, taken, vapours<Array<double, 3>>));
+FIELD_AT(160, taken, vapours<Array<double, 3>>) &&
+FIELD_AT(184, verdict, vapours<Array<double, 3>>));
 
 template <class V> DEVICE aerosol::vapours<V> newVapours(Team* t, aerosol::CondenseArgs* a, aerosol::box* b);
 
@@ -326,7 +338,9 @@ namespace aerosol {
 
 DEVICE double Species_Pressure(aerosol::Species* s, double temperature);
 
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature);
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value);
+
+DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature);
 
 }  // namespace aerosol
 
@@ -472,6 +486,8 @@ template <> DEVICE void vapours_settle<Array<double, 3>>(aerosol::vapours<Array<
 
 template <class V> DEVICE void vapours_finish(aerosol::vapours<V>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied);
 
+DEVICE bool Step_convict(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::verdict v);
+
 }  // namespace aerosol
 
 template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
@@ -600,7 +616,9 @@ namespace aerosol {
 
 // state.go
 DEVICE double Species_Pressure(aerosol::Species* s, double temperature) {
-  if (s->VapourPressure != 0.0 || s->Phase == 0LL) {
+  if (false && s->Law != 0LL) {
+    return double{};
+  } else if (s->VapourPressure != 0.0 || s->Phase == 0LL) {
     return s->VapourPressure;
   } else if (s->Phase == 1LL) {
     return formulas::WaterVapourPressure(temperature);
@@ -608,9 +626,26 @@ DEVICE double Species_Pressure(aerosol::Species* s, double temperature) {
   return formulas::IceVapourPressure(temperature);
 }
 
-// state.go
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
-  return formulas::MassConcentration(aerosol::Species_Pressure(s, temperature), s->MolarMass, temperature);
+// own.go
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
+  if (v->cause == 0LL) {
+    auto& _1 = v->cause;
+    auto& _2 = v->value;
+    auto _3 = cause;
+    auto _4 = value;
+    _1 = _3;
+    _2 = _4;
+  }
+}
+
+// own.go
+DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature) {
+  double pressure = aerosol::Species_Pressure(s, temperature);
+  if (false && !(pressure >= 0.0 && pressure <= 1e+40)) {
+    aerosol::verdict_note(v, 256LL + int64(s->Law - 1LL) * 5LL + 0LL, pressure);
+    return 0.0;
+  }
+  return formulas::MassConcentration(pressure, s->MolarMass, temperature);
 }
 
 }  // namespace aerosol
@@ -639,7 +674,7 @@ template <> DEVICE void vapours_refresh<Array<double, 3>>(aerosol::vapours<Array
   for (int64 s = t->rank(); s < _1; s += t->size()) {
     aerosol::Vapour v = aerosol::Vapour{.Species = b->species[s], .HeatPath = formulas::HeatFreePath(c->air)};
     v.Species.Accommodation *= c->Condensation.Accommodation;
-    v.Saturated = aerosol::Species_Saturation(&v.Species, temperature);
+    v.Saturated = aerosol::verdict_saturation(&c->verdict, &v.Species, temperature);
     v.Path = formulas::VapourFreePath(v.Species.Diffusivity, v.Species.MolarMass, temperature);
     v.Kelvin = double(aerosol::flag(c->Condensation.Kelvin)) * formulas::KelvinLength(v.Species.Volume, v.Species.MolarMass, 1.0, temperature);
     v.Latent = double(aerosol::flag(c->Condensation.Latent)) * formulas::LatentResistance(v.Species.LatentHeat, v.Species.Diffusivity, v.Species.MolarMass, temperature);
@@ -1033,6 +1068,19 @@ template <> DEVICE void vapours_settle<Array<double, 3>>(aerosol::vapours<Array<
   aerosol::vapours_refresh<Array<double, 3>>(c, t, b);
 }
 
+// own.go
+DEVICE bool Step_convict(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::verdict v) {
+  int64 cause = int64(t->MaxInt32(int32(v.cause)));
+  if (cause == 0LL) {
+    return false;
+  }
+  if (v.cause != cause) {
+    v.value = go::Inf(-1LL);
+  }
+  aerosol::Step_fail(a, t, b, cause, t->Max(v.value));
+  return true;
+}
+
 // state.go
 DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species) {
   double mass = {};
@@ -1055,6 +1103,9 @@ DEVICE void Gas_Book(aerosol::Gas* g, double change) {
 
 // vapour.go
 template <> DEVICE void vapours_finish<Array<double, 3>>(aerosol::vapours<Array<double, 3>>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied) {
+  if (false && aerosol::Step_convict(&a->Step, t, b, c->verdict)) {
+    return;
+  }
   if (t->MaxInt32(aerosol::flag(emptied)) != 0) {
     auto _1 = b->Particles.Number.len;
     #pragma unroll 1
@@ -1177,7 +1228,7 @@ DEVICE void CondenseExplicit3(Team* t, aerosol::CondenseArgs* a) {
 
 }  // namespace aerosol
 
-extern "C" __global__ void __launch_bounds__(256, 2)
+extern "C" __global__ void __launch_bounds__(512, 1)
 aerosol_CondenseExplicit3(const __grid_constant__ aerosol::CondenseArgs args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     aerosol::CondenseExplicit3(&t, const_cast<aerosol::CondenseArgs*>(&args));

@@ -28,9 +28,10 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const aerosol::Species&) const = default;
+  void* Laws;
+  int64 Law;
 };
-static_assert(sizeof(Species) == 80 &&
+static_assert(sizeof(Species) == 96 &&
 FIELD_AT(8, MolarMass, Species) &&
 FIELD_AT(16, Moles, Species) &&
 FIELD_AT(24, Solute, Species) &&
@@ -39,7 +40,9 @@ FIELD_AT(40, Diffusivity, Species) &&
 FIELD_AT(48, Accommodation, Species) &&
 FIELD_AT(56, LatentHeat, Species) &&
 FIELD_AT(64, VapourPressure, Species) &&
-FIELD_AT(72, Phase, Species));
+FIELD_AT(72, Phase, Species) &&
+FIELD_AT(80, Laws, Species) &&
+FIELD_AT(88, Law, Species));
 
 }  // namespace aerosol
 
@@ -185,18 +188,41 @@ struct Memo {
 static_assert(sizeof(Memo) == 16 &&
 FIELD_AT(8, Survival, Memo));
 
+struct OwnBox {
+  double Bound;
+  Array<double, 4> Parameter;
+  bool operator==(const aerosol::OwnBox&) const = default;
+};
+static_assert(sizeof(OwnBox) == 40 &&
+FIELD_AT(8, Parameter, OwnBox));
+
+struct Own {
+  Slice<aerosol::OwnBox> Boxes;
+  Array<int64, 4> Species;
+  int64 Named;
+  int64 Fault;
+};
+static_assert(sizeof(Own) == 72 &&
+FIELD_AT(24, Species, Own) &&
+FIELD_AT(56, Named, Own) &&
+FIELD_AT(64, Fault, Own));
+
 struct DepositArgs {
   aerosol::Step Step;
   Slice<aerosol::Wall> Walls;
   Slice<double> LogDiameters;
   Slice<double> Rate;
   Slice<aerosol::Memo> Memos;
+  aerosol::Own Own;
+  void* Loss;
 };
-static_assert(sizeof(DepositArgs) == 360 &&
+static_assert(sizeof(DepositArgs) == 440 &&
 FIELD_AT(264, Walls, DepositArgs) &&
 FIELD_AT(288, LogDiameters, DepositArgs) &&
 FIELD_AT(312, Rate, DepositArgs) &&
-FIELD_AT(336, Memos, DepositArgs));
+FIELD_AT(336, Memos, DepositArgs) &&
+FIELD_AT(360, Own, DepositArgs) &&
+FIELD_AT(432, Loss, DepositArgs));
 
 template <class V> DEVICE void deposit(Team* t, aerosol::DepositArgs* a);
 
@@ -283,6 +309,44 @@ DEVICE random::Stream Step_stream(aerosol::Step* a, aerosol::box* b, int64 proce
 
 DEVICE uint64 hash(uint64 key, double x);
 
+struct verdict {
+  int64 cause;
+  double value;
+  bool operator==(const aerosol::verdict&) const = default;
+};
+static_assert(sizeof(verdict) == 16 &&
+FIELD_AT(8, value, verdict));
+
+struct Conditions {
+  formulas::Air Air;
+  double Time;
+  double Seconds;
+  Array<double, 4> Gas;
+  Array<double, 4> Parameter;
+  double Random;
+  bool operator==(const aerosol::Conditions&) const = default;
+};
+static_assert(sizeof(Conditions) == 120 &&
+FIELD_AT(32, Time, Conditions) &&
+FIELD_AT(40, Seconds, Conditions) &&
+FIELD_AT(48, Gas, Conditions) &&
+FIELD_AT(80, Parameter, Conditions) &&
+FIELD_AT(112, Random, Conditions));
+
+struct caller {
+  aerosol::verdict verdict;
+  aerosol::Conditions box;
+  double bound;
+  int64 first;
+  bool operator==(const aerosol::caller&) const = default;
+};
+static_assert(sizeof(caller) == 152 &&
+FIELD_AT(16, box, caller) &&
+FIELD_AT(136, bound, caller) &&
+FIELD_AT(144, first, caller));
+
+DEVICE aerosol::caller Step_caller(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::Own* o);
+
 template <class V> DEVICE void load(aerosol::Particles* p, int64 i, int64 species, V* m);
 
 template <> DEVICE void load<Array<double, 8>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 8>* m);
@@ -303,13 +367,39 @@ template <> DEVICE aerosol::body weigh<Array<double, 8>>(Array<double, 8>* m, Sl
 
 DEVICE double decay(double x);
 
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value);
+
+DEVICE double caller_checked(aerosol::caller* c, double rate);
+
+DEVICE double caller_bounded(aerosol::caller* c, double rate);
+
 }  // namespace aerosol
 
 namespace formulas {
 
+struct Particle {
+  double Mass;
+  double Charge;
+  double Radius;
+  double Mobility;
+  bool operator==(const formulas::Particle&) const = default;
+};
+static_assert(sizeof(Particle) == 32 &&
+FIELD_AT(8, Charge, Particle) &&
+FIELD_AT(16, Radius, Particle) &&
+FIELD_AT(24, Mobility, Particle));
+
+DEVICE double InverseRadius(double volume);
+
+DEVICE double SphereRadius(double volume);
+
 DEVICE double exp(double x);
 
-DEVICE double LayerLoss(double mass, double diffusivity, double temperature, double wall, double floor, double thickness, double exponent);
+DEVICE double SlipCorrection(double radius, double meanFreePath);
+
+DEVICE double Mobility(double radius, formulas::Air air);
+
+DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, formulas::Air air);
 
 }  // namespace formulas
 
@@ -322,6 +412,12 @@ DEVICE double SphereVolume(double radius);
 DEVICE double slipLength(double radius, formulas::Air air);
 
 DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double volume, formulas::Air air);
+
+DEVICE double radiusOfDrag(double drag, formulas::Air air);
+
+DEVICE formulas::Particle Shape_Particle(formulas::Shape s, double mass, double volume, double charge, formulas::Air air);
+
+DEVICE double LayerLoss(double mass, double diffusivity, double temperature, double wall, double floor, double thickness, double exponent);
 
 DEVICE double Shape_WallDiffusivity(formulas::Shape s, double volume, formulas::Air air);
 
@@ -337,25 +433,7 @@ DEVICE double interpolate(Slice<double> xs, Slice<double> ys, double x);
 
 namespace formulas {
 
-DEVICE double InverseRadius(double volume);
-
-DEVICE double SphereRadius(double volume);
-
-DEVICE double radiusOfDrag(double drag, formulas::Air air);
-
 DEVICE double Shape_MobilityRadius(formulas::Shape s, double volume, formulas::Air air);
-
-struct Particle {
-  double Mass;
-  double Charge;
-  double Radius;
-  double Mobility;
-  bool operator==(const formulas::Particle&) const = default;
-};
-static_assert(sizeof(Particle) == 32 &&
-FIELD_AT(8, Charge, Particle) &&
-FIELD_AT(16, Radius, Particle) &&
-FIELD_AT(24, Mobility, Particle));
 
 struct Drift {
   double Diffusion;
@@ -382,14 +460,6 @@ DEVICE double Air_Density(formulas::Air a);
 DEVICE double Particle_SettlingVelocity(formulas::Particle p, formulas::Air air);
 
 DEVICE formulas::Drift NewDrift(formulas::Particle p, formulas::Air air, double eddyCoefficient, double field);
-
-DEVICE double SlipCorrection(double radius, double meanFreePath);
-
-DEVICE double Mobility(double radius, formulas::Air air);
-
-DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, formulas::Air air);
-
-DEVICE formulas::Particle Shape_Particle(formulas::Shape s, double mass, double volume, double charge, formulas::Air air);
 
 DEVICE double Debye(double x);
 
@@ -420,6 +490,10 @@ DEVICE double Stream_Uniform(random::Stream s, int64 i);
 namespace aerosol {
 
 DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species);
+
+DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, double value);
+
+DEVICE bool Step_convict(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::verdict v);
 
 template <class V> DEVICE void sumEach(Team* t, V* x, int64 species);
 
@@ -520,6 +594,20 @@ DEVICE uint64 hash(uint64 key, double x) {
   return key ^ (key >> 32);
 }
 
+// own.go
+DEVICE aerosol::caller Step_caller(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::Own* o) {
+  aerosol::OwnBox* settings = &o->Boxes[aerosol::own(t, o->Boxes.len)];
+  aerosol::caller c = aerosol::caller{.bound = settings->Bound, .first = o->Fault};
+  c.box = aerosol::Conditions{.Air = b->air, .Time = double(a->State.Clock[0].Nanoseconds) / 1e+09, .Seconds = b->seconds, .Parameter = settings->Parameter};
+  #pragma unroll
+  for (int64 k = 0; k < 4LL; k++) {
+    if (k < o->Named) {
+      c.box.Gas[k] = b->gas[o->Species[k]].Concentration;
+    }
+  }
+  return c;
+}
+
 // state.go
 template <> DEVICE void load<Array<double, 8>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 8>* m) {
   #pragma unroll
@@ -551,9 +639,58 @@ DEVICE double decay(double x) {
   return 1.0 - x * (1.0 - x * (0.5 - x * (0.16666666666666666 - x * (0.041666666666666664 - x * (0.008333333333333333 - x * 0.001388888888888889)))));
 }
 
+// own.go
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
+  if (v->cause == 0LL) {
+    auto& _1 = v->cause;
+    auto& _2 = v->value;
+    auto _3 = cause;
+    auto _4 = value;
+    _1 = _3;
+    _2 = _4;
+  }
+}
+
+// own.go
+DEVICE double caller_checked(aerosol::caller* c, double rate) {
+  if (!(rate >= 0.0 && rate <= 1.7976931348623157e+308)) {
+    aerosol::verdict_note(&c->verdict, c->first + 0LL, rate);
+    return 0.0;
+  }
+  return rate;
+}
+
+// own.go
+DEVICE double caller_bounded(aerosol::caller* c, double rate) {
+  {
+    rate = aerosol::caller_checked(c, rate);
+    if (rate > c->bound) {
+      aerosol::verdict_note(&c->verdict, c->first + 1LL, rate / c->bound);
+      return 0.0;
+    }
+  }
+  return rate;
+}
+
 }  // namespace aerosol
 
 namespace formulas {
+
+// particle.go
+DEVICE double InverseRadius(double volume) {
+  double x = 0.238732414637843 * volume;
+  double y = go::cast<double>(uint64(1430188287U - uint32(go::cast<uint64>(x) >> 32) / 3U) << 32);
+  double e = 1.0 - x * y * (y * y);
+  y += y * e * (0.3333333333333333 + e * (0.2222222222222222 + e * 0.1728395061728395));
+  e = 1.0 - x * y * (y * y);
+  return y + y * e * (0.3333333333333333 + e * (0.2222222222222222 + e * 0.1728395061728395));
+}
+
+// particle.go
+DEVICE double SphereRadius(double volume) {
+  double inverse = formulas::InverseRadius(volume);
+  return 0.238732414637843 * volume * inverse * inverse;
+}
 
 // exp.go
 DEVICE double exp(double x) {
@@ -571,10 +708,20 @@ DEVICE double exp(double x) {
   return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
 }
 
-// wall.go
-DEVICE double LayerLoss(double mass, double diffusivity, double temperature, double wall, double floor, double thickness, double exponent) {
-  double layer = thickness * formulas::exp(exponent * ::log(diffusivity));
-  return diffusivity * (wall / layer + mass * 9.80665 * floor / (1.380649e-23 * temperature));
+// particle.go
+DEVICE double SlipCorrection(double radius, double meanFreePath) {
+  return 1.0 + meanFreePath * formulas::reciprocal(radius) * (1.257 + 0.4 * formulas::exp(-1.1 * formulas::reciprocal(meanFreePath) * radius));
+}
+
+// particle.go
+DEVICE double Mobility(double radius, formulas::Air air) {
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * formulas::reciprocal(18.84955592153876 * air.Viscosity * radius);
+}
+
+// particle.go
+DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, formulas::Air air) {
+  double radius = formulas::SphereRadius(volume);
+  return formulas::Particle{.Mass = mass, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(radius, air)};
 }
 
 // particle.go
@@ -598,6 +745,40 @@ DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double vol
   double area = s.PrimaryRadius * s.PrimaryRadius * formulas::exp(logCount * z / 3.0) * ((z - 2.0) * formulas::exp(-0.14 * logCount) + 3.0 - z);
   double effective = area / continuum;
   return Results_2<double, double>{radius, continuum / (1.0 + formulas::slipLength(effective, air) / effective)};
+}
+
+// fractal.go
+DEVICE double radiusOfDrag(double drag, formulas::Air air) {
+  Array<double, 4> r = {};
+  double radius = 0.5 * drag + ::sqrt(drag * (0.25 * drag + 1.4 * air.MeanFreePath));
+  #pragma unroll
+  for (int64 i = 0; i < 4LL; i++) {
+    radius = 0.5 * drag + ::sqrt(drag * (0.25 * drag + formulas::slipLength(radius, air)));
+    r[i] = radius;
+  }
+  double last = r[3] - r[2];
+  double before = r[2] - r[1];
+  if (::fabs(last) < 1e-12 * radius) {
+    return radius;
+  }
+  return radius - last * last / (last - before);
+}
+
+// fractal.go
+DEVICE formulas::Particle Shape_Particle(formulas::Shape s, double mass, double volume, double charge, formulas::Air air) {
+  if (s.Dimension == 0.0) {
+    return formulas::NewSphere(mass, volume, charge, air);
+  }
+  auto _1 = formulas::Shape_agglomerate(s, volume, air);
+  double radius = _1.r0;
+  double drag = _1.r1;
+  return formulas::Particle{.Mass = mass, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(formulas::radiusOfDrag(drag, air), air)};
+}
+
+// wall.go
+DEVICE double LayerLoss(double mass, double diffusivity, double temperature, double wall, double floor, double thickness, double exponent) {
+  double layer = thickness * formulas::exp(exponent * ::log(diffusivity));
+  return diffusivity * (wall / layer + mass * 9.80665 * floor / (1.380649e-23 * temperature));
 }
 
 // fractal.go
@@ -643,39 +824,6 @@ DEVICE double interpolate(Slice<double> xs, Slice<double> ys, double x) {
 }  // namespace aerosol
 
 namespace formulas {
-
-// particle.go
-DEVICE double InverseRadius(double volume) {
-  double x = 0.238732414637843 * volume;
-  double y = go::cast<double>(uint64(1430188287U - uint32(go::cast<uint64>(x) >> 32) / 3U) << 32);
-  double e = 1.0 - x * y * (y * y);
-  y += y * e * (0.3333333333333333 + e * (0.2222222222222222 + e * 0.1728395061728395));
-  e = 1.0 - x * y * (y * y);
-  return y + y * e * (0.3333333333333333 + e * (0.2222222222222222 + e * 0.1728395061728395));
-}
-
-// particle.go
-DEVICE double SphereRadius(double volume) {
-  double inverse = formulas::InverseRadius(volume);
-  return 0.238732414637843 * volume * inverse * inverse;
-}
-
-// fractal.go
-DEVICE double radiusOfDrag(double drag, formulas::Air air) {
-  Array<double, 4> r = {};
-  double radius = 0.5 * drag + ::sqrt(drag * (0.25 * drag + 1.4 * air.MeanFreePath));
-  #pragma unroll
-  for (int64 i = 0; i < 4LL; i++) {
-    radius = 0.5 * drag + ::sqrt(drag * (0.25 * drag + formulas::slipLength(radius, air)));
-    r[i] = radius;
-  }
-  double last = r[3] - r[2];
-  double before = r[2] - r[1];
-  if (::fabs(last) < 1e-12 * radius) {
-    return radius;
-  }
-  return radius - last * last / (last - before);
-}
 
 // fractal.go
 DEVICE double Shape_MobilityRadius(formulas::Shape s, double volume, formulas::Air air) {
@@ -734,33 +882,6 @@ DEVICE double Particle_SettlingVelocity(formulas::Particle p, formulas::Air air)
 // wall.go
 DEVICE formulas::Drift NewDrift(formulas::Particle p, formulas::Air air, double eddyCoefficient, double field) {
   return formulas::Drift{.Diffusion = ::sqrt(eddyCoefficient * formulas::Particle_Diffusivity(p, air)), .Settling = formulas::Particle_SettlingVelocity(p, air), .Electric = ::fabs(p.Charge * field) * 1.602176634e-19 * p.Mobility};
-}
-
-// particle.go
-DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  return 1.0 + meanFreePath * formulas::reciprocal(radius) * (1.257 + 0.4 * formulas::exp(-1.1 * formulas::reciprocal(meanFreePath) * radius));
-}
-
-// particle.go
-DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) * formulas::reciprocal(18.84955592153876 * air.Viscosity * radius);
-}
-
-// particle.go
-DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, formulas::Air air) {
-  double radius = formulas::SphereRadius(volume);
-  return formulas::Particle{.Mass = mass, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(radius, air)};
-}
-
-// fractal.go
-DEVICE formulas::Particle Shape_Particle(formulas::Shape s, double mass, double volume, double charge, formulas::Air air) {
-  if (s.Dimension == 0.0) {
-    return formulas::NewSphere(mass, volume, charge, air);
-  }
-  auto _1 = formulas::Shape_agglomerate(s, volume, air);
-  double radius = _1.r0;
-  double drag = _1.r1;
-  return formulas::Particle{.Mass = mass, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(formulas::radiusOfDrag(drag, air), air)};
 }
 
 // wall.go
@@ -901,6 +1022,26 @@ DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species) {
   }
 }
 
+// clock.go
+DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, double value) {
+  if (t->Leader() && b->meta->Fault.Cause == 0LL) {
+    b->meta->Fault = aerosol::Fault{.Cause = cause, .Box = b->meta->ID, .Step = a->State.Clock[0].Step, .Value = value};
+  }
+}
+
+// own.go
+DEVICE bool Step_convict(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::verdict v) {
+  int64 cause = int64(t->MaxInt32(int32(v.cause)));
+  if (cause == 0LL) {
+    return false;
+  }
+  if (v.cause != cause) {
+    v.value = go::Inf(-1LL);
+  }
+  aerosol::Step_fail(a, t, b, cause, t->Max(v.value));
+  return true;
+}
+
 // state.go
 template <> DEVICE void sumEach<Array<double, 8>>(Team* t, Array<double, 8>* x, int64 species) {
   for (int64 first = 0LL; first < 8LL && first < species; first += 4LL) {
@@ -929,6 +1070,10 @@ template <> DEVICE void deposit<Array<double, 8>>(Team* t, aerosol::DepositArgs*
   if (memos.len > 0LL) {
     memos = memos.slice(t->Job() * a->Step.State.Slots);
   }
+  aerosol::caller user = {};
+  if (false) {
+    user = aerosol::Step_caller(&a->Step, t, &b, &a->Own);
+  }
   Array<double, 8> lost = {};
   auto _1 = b.Particles.Number.len;
   #pragma unroll 1
@@ -940,7 +1085,7 @@ template <> DEVICE void deposit<Array<double, 8>>(Team* t, aerosol::DepositArgs*
       continue;
     }
     aerosol::body x = aerosol::weigh<Array<double, 8>>(&m, b.species);
-    if (wall.Field != 0.0) {
+    if (false || wall.Field != 0.0) {
       x.charge = b.Particles.Charge[i];
     }
     aerosol::Memo memo = aerosol::Memo{};
@@ -948,7 +1093,9 @@ template <> DEVICE void deposit<Array<double, 8>>(Team* t, aerosol::DepositArgs*
     if (memos.len > 0LL) {
       memo = memos[i];
     }
-    if (memo.Key != key) {
+    if (false) {
+      memo.Survival = aerosol::decay(aerosol::caller_bounded(&user, double{}) * b.seconds);
+    } else if (memo.Key != key) {
       memo = aerosol::Memo{.Key = key, .Survival = aerosol::decay(aerosol::DepositArgs_lossRate(a, &wall, x, shape, b.air) * b.seconds)};
       if (memos.len > 0LL) {
         memos[i] = memo;
@@ -966,6 +1113,9 @@ template <> DEVICE void deposit<Array<double, 8>>(Team* t, aerosol::DepositArgs*
     for (int64 s = 0; s < 8LL; s++) {
       lost[s] += (n - left) * m[s];
     }
+  }
+  if (false) {
+    aerosol::Step_convict(&a->Step, t, &b, user.verdict);
   }
   aerosol::sumEach<Array<double, 8>>(t, &lost, species);
   if (t->Leader()) {

@@ -28,9 +28,10 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const aerosol::Species&) const = default;
+  void* Laws;
+  int64 Law;
 };
-static_assert(sizeof(Species) == 80 &&
+static_assert(sizeof(Species) == 96 &&
 FIELD_AT(8, MolarMass, Species) &&
 FIELD_AT(16, Moles, Species) &&
 FIELD_AT(24, Solute, Species) &&
@@ -39,7 +40,9 @@ FIELD_AT(40, Diffusivity, Species) &&
 FIELD_AT(48, Accommodation, Species) &&
 FIELD_AT(56, LatentHeat, Species) &&
 FIELD_AT(64, VapourPressure, Species) &&
-FIELD_AT(72, Phase, Species));
+FIELD_AT(72, Phase, Species) &&
+FIELD_AT(80, Laws, Species) &&
+FIELD_AT(88, Law, Species));
 
 }  // namespace aerosol
 

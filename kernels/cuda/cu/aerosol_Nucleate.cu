@@ -28,9 +28,10 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const aerosol::Species&) const = default;
+  void* Laws;
+  int64 Law;
 };
-static_assert(sizeof(Species) == 80 &&
+static_assert(sizeof(Species) == 96 &&
 FIELD_AT(8, MolarMass, Species) &&
 FIELD_AT(16, Moles, Species) &&
 FIELD_AT(24, Solute, Species) &&
@@ -39,7 +40,9 @@ FIELD_AT(40, Diffusivity, Species) &&
 FIELD_AT(48, Accommodation, Species) &&
 FIELD_AT(56, LatentHeat, Species) &&
 FIELD_AT(64, VapourPressure, Species) &&
-FIELD_AT(72, Phase, Species));
+FIELD_AT(72, Phase, Species) &&
+FIELD_AT(80, Laws, Species) &&
+FIELD_AT(88, Law, Species));
 
 }  // namespace aerosol
 
@@ -193,16 +196,39 @@ FIELD_AT(40, Temperature, Nucleation) &&
 FIELD_AT(56, SaturationRatio, Nucleation) &&
 FIELD_AT(72, Slots, Nucleation));
 
+struct OwnBox {
+  double Bound;
+  Array<double, 4> Parameter;
+  bool operator==(const aerosol::OwnBox&) const = default;
+};
+static_assert(sizeof(OwnBox) == 40 &&
+FIELD_AT(8, Parameter, OwnBox));
+
+struct Own {
+  Slice<aerosol::OwnBox> Boxes;
+  Array<int64, 4> Species;
+  int64 Named;
+  int64 Fault;
+};
+static_assert(sizeof(Own) == 72 &&
+FIELD_AT(24, Species, Own) &&
+FIELD_AT(56, Named, Own) &&
+FIELD_AT(64, Fault, Own));
+
 struct NucleateArgs {
   aerosol::Step Step;
   aerosol::Resampling Resampling;
   Slice<aerosol::Nucleation> Laws;
   Slice<double> Cluster;
+  aerosol::Own Own;
+  void* Rate;
 };
-static_assert(sizeof(NucleateArgs) == 336 &&
+static_assert(sizeof(NucleateArgs) == 416 &&
 FIELD_AT(264, Resampling, NucleateArgs) &&
 FIELD_AT(288, Laws, NucleateArgs) &&
-FIELD_AT(312, Cluster, NucleateArgs));
+FIELD_AT(312, Cluster, NucleateArgs) &&
+FIELD_AT(336, Own, NucleateArgs) &&
+FIELD_AT(408, Rate, NucleateArgs));
 
 }  // namespace aerosol
 
@@ -269,11 +295,17 @@ namespace aerosol {
 
 DEVICE bool Range_holds(aerosol::Range r, double x);
 
+struct verdict {
+  int64 cause;
+  double value;
+  bool operator==(const aerosol::verdict&) const = default;
+};
+static_assert(sizeof(verdict) == 16 &&
+FIELD_AT(8, value, verdict));
+
 }  // namespace aerosol
 
 namespace formulas {
-
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
 
 DEVICE double WaterVapourPressure(double temperature);
 
@@ -285,9 +317,55 @@ namespace aerosol {
 
 DEVICE double Species_Pressure(aerosol::Species* s, double temperature);
 
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature);
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value);
 
-DEVICE Results_3<double, int64, double> Nucleation_rate(aerosol::Nucleation* law, aerosol::box* b);
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature);
+
+struct Conditions {
+  formulas::Air Air;
+  double Time;
+  double Seconds;
+  Array<double, 4> Gas;
+  Array<double, 4> Parameter;
+  double Random;
+  bool operator==(const aerosol::Conditions&) const = default;
+};
+static_assert(sizeof(Conditions) == 120 &&
+FIELD_AT(32, Time, Conditions) &&
+FIELD_AT(40, Seconds, Conditions) &&
+FIELD_AT(48, Gas, Conditions) &&
+FIELD_AT(80, Parameter, Conditions) &&
+FIELD_AT(112, Random, Conditions));
+
+struct caller {
+  aerosol::verdict verdict;
+  aerosol::Conditions box;
+  double bound;
+  int64 first;
+  bool operator==(const aerosol::caller&) const = default;
+};
+static_assert(sizeof(caller) == 152 &&
+FIELD_AT(16, box, caller) &&
+FIELD_AT(136, bound, caller) &&
+FIELD_AT(144, first, caller));
+
+DEVICE aerosol::caller Step_caller(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::Own* o);
+
+DEVICE double caller_checked(aerosol::caller* c, double rate);
+
+DEVICE double caller_bounded(aerosol::caller* c, double rate);
+
+DEVICE Results_3<double, int64, double> NucleateArgs_rate(aerosol::NucleateArgs* a, Team* t, aerosol::box* b, aerosol::Nucleation* law);
 
 }  // namespace aerosol
 
@@ -510,11 +588,6 @@ DEVICE bool Range_holds(aerosol::Range r, double x) {
 
 namespace formulas {
 
-// air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
 // vapour.go
 DEVICE double WaterVapourPressure(double temperature) {
   double t = temperature - 273.15;
@@ -533,7 +606,9 @@ namespace aerosol {
 
 // state.go
 DEVICE double Species_Pressure(aerosol::Species* s, double temperature) {
-  if (s->VapourPressure != 0.0 || s->Phase == 0LL) {
+  if (false && s->Law != 0LL) {
+    return double{};
+  } else if (s->VapourPressure != 0.0 || s->Phase == 0LL) {
     return s->VapourPressure;
   } else if (s->Phase == 1LL) {
     return formulas::WaterVapourPressure(temperature);
@@ -541,13 +616,78 @@ DEVICE double Species_Pressure(aerosol::Species* s, double temperature) {
   return formulas::IceVapourPressure(temperature);
 }
 
-// state.go
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
-  return formulas::MassConcentration(aerosol::Species_Pressure(s, temperature), s->MolarMass, temperature);
+// own.go
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
+  if (v->cause == 0LL) {
+    auto& _1 = v->cause;
+    auto& _2 = v->value;
+    auto _3 = cause;
+    auto _4 = value;
+    _1 = _3;
+    _2 = _4;
+  }
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// own.go
+DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature) {
+  double pressure = aerosol::Species_Pressure(s, temperature);
+  if (false && !(pressure >= 0.0 && pressure <= 1e+40)) {
+    aerosol::verdict_note(v, 256LL + int64(s->Law - 1LL) * 5LL + 0LL, pressure);
+    return 0.0;
+  }
+  return formulas::MassConcentration(pressure, s->MolarMass, temperature);
+}
+
+// own.go
+DEVICE aerosol::caller Step_caller(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::Own* o) {
+  aerosol::OwnBox* settings = &o->Boxes[aerosol::own(t, o->Boxes.len)];
+  aerosol::caller c = aerosol::caller{.bound = settings->Bound, .first = o->Fault};
+  c.box = aerosol::Conditions{.Air = b->air, .Time = double(a->State.Clock[0].Nanoseconds) / 1e+09, .Seconds = b->seconds, .Parameter = settings->Parameter};
+  #pragma unroll
+  for (int64 k = 0; k < 4LL; k++) {
+    if (k < o->Named) {
+      c.box.Gas[k] = b->gas[o->Species[k]].Concentration;
+    }
+  }
+  return c;
+}
+
+// own.go
+DEVICE double caller_checked(aerosol::caller* c, double rate) {
+  if (!(rate >= 0.0 && rate <= 1.7976931348623157e+308)) {
+    aerosol::verdict_note(&c->verdict, c->first + 0LL, rate);
+    return 0.0;
+  }
+  return rate;
+}
+
+// own.go
+DEVICE double caller_bounded(aerosol::caller* c, double rate) {
+  {
+    rate = aerosol::caller_checked(c, rate);
+    if (rate > c->bound) {
+      aerosol::verdict_note(&c->verdict, c->first + 1LL, rate / c->bound);
+      return 0.0;
+    }
+  }
+  return rate;
 }
 
 // nucleation.go
-DEVICE Results_3<double, int64, double> Nucleation_rate(aerosol::Nucleation* law, aerosol::box* b) {
+DEVICE Results_3<double, int64, double> NucleateArgs_rate(aerosol::NucleateArgs* a, Team* t, aerosol::box* b, aerosol::Nucleation* law) {
   double rate = {};
   int64 cause = {};
   double value = {};
@@ -562,12 +702,21 @@ DEVICE Results_3<double, int64, double> Nucleation_rate(aerosol::Nucleation* law
   } else if (!aerosol::Range_holds(law->Temperature, temperature)) {
     return Results_3<double, int64, double>{0.0, 6LL, temperature};
   }
-  double ratio = gas / aerosol::Species_Saturation(precursor, temperature);
+  aerosol::verdict v = {};
+  double ratio = gas / aerosol::verdict_saturation(&v, precursor, temperature);
+  if (v.cause != 0LL) {
+    return Results_3<double, int64, double>{0.0, v.cause, v.value};
+  }
   if (ratio > law->SaturationRatio.Max) {
     return Results_3<double, int64, double>{0.0, 7LL, ratio};
   }
   if (ratio < law->SaturationRatio.Min) {
     return Results_3<double, int64, double>{0.0, 0LL, 0.0};
+  }
+  if (false) {
+    aerosol::caller user = aerosol::Step_caller(&a->Step, t, b, &a->Own);
+    rate = aerosol::caller_bounded(&user, double{});
+    return Results_3<double, int64, double>{rate, user.verdict.cause, user.verdict.value};
   }
   return Results_3<double, int64, double>{(law->Activation + law->Kinetic * molecules) * molecules, 0LL, 0.0};
 }
@@ -1116,7 +1265,7 @@ DEVICE Slice<int64> Step_lowestFree(aerosol::Step* a, Team* t, aerosol::box* b, 
 DEVICE void Nucleate(Team* t, aerosol::NucleateArgs* a) {
   aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
   aerosol::Nucleation* law = &a->Laws[aerosol::own(t, a->Laws.len)];
-  auto _1 = aerosol::Nucleation_rate(law, &b);
+  auto _1 = aerosol::NucleateArgs_rate(a, t, &b, law);
   double rate = _1.r0;
   int64 cause = _1.r1;
   double value = _1.r2;

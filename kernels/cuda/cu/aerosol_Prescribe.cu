@@ -28,9 +28,10 @@ struct Species {
   double LatentHeat;
   double VapourPressure;
   int64 Phase;
-  bool operator==(const aerosol::Species&) const = default;
+  void* Laws;
+  int64 Law;
 };
-static_assert(sizeof(Species) == 80 &&
+static_assert(sizeof(Species) == 96 &&
 FIELD_AT(8, MolarMass, Species) &&
 FIELD_AT(16, Moles, Species) &&
 FIELD_AT(24, Solute, Species) &&
@@ -39,7 +40,9 @@ FIELD_AT(40, Diffusivity, Species) &&
 FIELD_AT(48, Accommodation, Species) &&
 FIELD_AT(56, LatentHeat, Species) &&
 FIELD_AT(64, VapourPressure, Species) &&
-FIELD_AT(72, Phase, Species));
+FIELD_AT(72, Phase, Species) &&
+FIELD_AT(80, Laws, Species) &&
+FIELD_AT(88, Law, Species));
 
 }  // namespace aerosol
 
@@ -237,6 +240,14 @@ DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index);
 
 DEVICE int64 own(Team* t, int64 n);
 
+struct verdict {
+  int64 cause;
+  double value;
+  bool operator==(const aerosol::verdict&) const = default;
+};
+static_assert(sizeof(verdict) == 16 &&
+FIELD_AT(8, value, verdict));
+
 DEVICE int64 rank(Slice<double> xs, double x);
 
 DEVICE double interpolate(Slice<double> xs, Slice<double> ys, double x);
@@ -249,8 +260,6 @@ DEVICE void box_scale(aerosol::box* b, Team* t, double factor);
 
 namespace formulas {
 
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
-
 DEVICE double WaterVapourPressure(double temperature);
 
 DEVICE double IceVapourPressure(double temperature);
@@ -261,11 +270,25 @@ namespace aerosol {
 
 DEVICE double Species_Pressure(aerosol::Species* s, double temperature);
 
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature);
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value);
+
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
+DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature);
 
 DEVICE void Gas_Book(aerosol::Gas* g, double change);
 
-DEVICE void box_prescribe(aerosol::box* b, int64 target, double x);
+DEVICE void box_prescribe(aerosol::box* b, int64 target, double x, aerosol::verdict* v);
+
+DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, double value);
 
 DEVICE void Prescribe(Team* t, aerosol::PrescribeArgs* a);
 
@@ -379,11 +402,6 @@ DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
 
 namespace formulas {
 
-// air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
 // vapour.go
 DEVICE double WaterVapourPressure(double temperature) {
   double t = temperature - 273.15;
@@ -402,7 +420,9 @@ namespace aerosol {
 
 // state.go
 DEVICE double Species_Pressure(aerosol::Species* s, double temperature) {
-  if (s->VapourPressure != 0.0 || s->Phase == 0LL) {
+  if (false && s->Law != 0LL) {
+    return double{};
+  } else if (s->VapourPressure != 0.0 || s->Phase == 0LL) {
     return s->VapourPressure;
   } else if (s->Phase == 1LL) {
     return formulas::WaterVapourPressure(temperature);
@@ -410,9 +430,39 @@ DEVICE double Species_Pressure(aerosol::Species* s, double temperature) {
   return formulas::IceVapourPressure(temperature);
 }
 
-// state.go
-DEVICE double Species_Saturation(aerosol::Species* s, double temperature) {
-  return formulas::MassConcentration(aerosol::Species_Pressure(s, temperature), s->MolarMass, temperature);
+// own.go
+DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
+  if (v->cause == 0LL) {
+    auto& _1 = v->cause;
+    auto& _2 = v->value;
+    auto _3 = cause;
+    auto _4 = value;
+    _1 = _3;
+    _2 = _4;
+  }
+}
+
+}  // namespace aerosol
+
+namespace formulas {
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
+// own.go
+DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature) {
+  double pressure = aerosol::Species_Pressure(s, temperature);
+  if (false && !(pressure >= 0.0 && pressure <= 1e+40)) {
+    aerosol::verdict_note(v, 256LL + int64(s->Law - 1LL) * 5LL + 0LL, pressure);
+    return 0.0;
+  }
+  return formulas::MassConcentration(pressure, s->MolarMass, temperature);
 }
 
 // forcing.go
@@ -422,7 +472,7 @@ DEVICE void Gas_Book(aerosol::Gas* g, double change) {
 }
 
 // forcing.go
-DEVICE void box_prescribe(aerosol::box* b, int64 target, double x) {
+DEVICE void box_prescribe(aerosol::box* b, int64 target, double x, aerosol::verdict* v) {
   auto _1 = target;
   if (_1 == -1LL) {
     auto _2 = b->gas;
@@ -437,11 +487,18 @@ DEVICE void box_prescribe(aerosol::box* b, int64 target, double x) {
   } else {
     if (target >= 32LL) {
       target -= 32LL;
-      x *= aerosol::Species_Saturation(&b->species[target], b->meta->Temperature);
+      x *= aerosol::verdict_saturation(v, &b->species[target], b->meta->Temperature);
     }
     aerosol::Gas* g = &b->gas[target];
     aerosol::Gas_Book(g, (x - g->Concentration) * b->meta->Volume);
     g->Concentration = x;
+  }
+}
+
+// clock.go
+DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, double value) {
+  if (t->Leader() && b->meta->Fault.Cause == 0LL) {
+    b->meta->Fault = aerosol::Fault{.Cause = cause, .Box = b->meta->ID, .Step = a->State.Clock[0].Step, .Value = value};
   }
 }
 
@@ -453,6 +510,7 @@ DEVICE void Prescribe(Team* t, aerosol::PrescribeArgs* a) {
     return;
   }
   t->Barrier();
+  aerosol::verdict v = {};
   auto _1 = a->Targets;
   for (int64 column = 0; column < _1.len; column++) {
     int64 target = _1[column];
@@ -470,8 +528,11 @@ DEVICE void Prescribe(Team* t, aerosol::PrescribeArgs* a) {
       auto _4 = x;
       _3 = _4;
     } else if (t->Leader()) {
-      aerosol::box_prescribe(&b, target, x);
+      aerosol::box_prescribe(&b, target, x, &v);
     }
+  }
+  if (v.cause != 0LL) {
+    aerosol::Step_fail(&a->Step, t, &b, v.cause, v.value);
   }
 }
 
