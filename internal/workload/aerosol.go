@@ -152,9 +152,10 @@ func shapes(n int) (all []Aerosol) {
 		{1, 16}, {1, 100_000}, {1, n / 16}, {n / 16384, 1024}, {n / 168, 16}, {n / 168, 50}, {n / 1000, 300},
 		{n / 10000, 5000}, {n / 40000, 12345}, {37, n / 150}, {3, n / 10}, {1, 6*n/10 - 1}, {1, 6*n - 1},
 	} {
-		all = append(all, step("five-processes", Shape{s[0], s[1], 3, "urban"}, wholeStep...))
+		coarse := toolkit.Resampling{Tolerance: 1} // Sixteen slots cannot resolve two modes and new particles.
+		all = append(all, step("five-processes", Shape{s[0], s[1], 3, "urban"}, append(slices.Clip(wholeStep), coarse)...))
 	}
-	return all
+	return append(all, step("distribution", Shape{n / 168, 16, 3, "urban"}, toolkit.Record{Every: 10, Bins: toolkit.LogBins(1e-9, 1e-5, 10)}))
 }
 
 func transfers(n int, gpu bool) []Aerosol {

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
@@ -22,7 +23,7 @@ func BenchmarkStep(b *testing.B) {
 			for b.Loop() {
 				must.M(sim.Step(1))
 			}
-			must.M(sim.Close())
+			must.M(errors.Join(sim.Sync(), sim.Close()))
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*a.Boxes*a.Slots), "ns/slot")
 		})
 	}
