@@ -51,7 +51,7 @@ def ours(job: Work, variant: str, device: str) -> Timing:
 def theirs(job: Work, backend: str, device: str) -> Timing:
     """Time one of Particula's backends, after a small box has compiled its kernels."""
     model, start = importlib.import_module(f"particula_{backend}").Model, job.start()
-    model(replace(job, boxes=1, slots=1024).start(), job.processes, device).run(1)
+    model(replace(job, boxes=1, slots=1024).start(), job.processes, device).step()
 
     def run() -> Timing:
         boxes = model(start, job.processes, device)
@@ -81,7 +81,8 @@ def cases(device: str) -> list[Case]:
     variants = {"condensation": ["", "default"], "wall-loss": ["", "changing"]}
     found = []
     for (boxes, slots, steps), name in product(SHAPES[device], [*PROCESSES, "step"]):
-        job = Work(PROCESSES if name == "step" else (name,), boxes, slots, steps)
+        longer = 20 if name == "dilution" else 1  # A few of its steps are too short to time.
+        job = Work(PROCESSES if name == "step" else (name,), boxes, slots, steps * longer)
         ways = {backend: partial(theirs, job, backend, device) for backend in backends}
         for variant in variants.get(name, [""]):
             label, rtol = f"{variant}-{name}-{boxes}x{slots}".lstrip("-"), tolerance(job, variant)

@@ -46,8 +46,12 @@ class Model:
         self.boxes = [(particles.copy(), gas.copy()) for _ in range(start.count)]
         self.calls: list[Step] = [getattr(self, name.replace("-", "_"))() for name in processes]
 
+    def step(self) -> None:
+        """Take one step."""
+        self.run(1)
+
     def run(self, steps: int) -> None:
-        """Take some steps."""
+        """Take some steps, finishing each box while it is in the cache."""
         for particles, gas in self.boxes:
             for call in self.calls * steps:
                 call(particles, gas)

@@ -41,20 +41,22 @@ class Model:
         self.gas.vapor_pressure = wp.zeros_like(self.gas.concentration)
         self.gas.partitioning = wp.ones((boxes, species), dtype=wp.int32)
         self.calls: list[Step] = [getattr(self, name.replace("-", "_"))() for name in processes]
-        self.step: Step = self.enqueue
-        if device == "cuda":
-            with wp.ScopedCapture(force_module_load=False) as capture:
-                self.enqueue()
-            self.step = partial(wp.capture_launch, capture.graph)
+        self.graph: Any = None
 
-    def enqueue(self) -> None:
+    def step(self) -> None:
+        """Enqueue one step, compiling what it needs."""
         for call in self.calls:
             call()
 
     def run(self, steps: int) -> None:
-        """Take some steps, and wait for them."""
+        """Take some steps, and wait for them. On a GPU the first call captures the graph."""
+        if self.graph is None and wp.get_device().is_cuda:
+            with wp.ScopedCapture(force_module_load=False) as capture:
+                self.step()
+            self.graph = capture.graph
+        step = self.step if self.graph is None else partial(wp.capture_launch, self.graph)
         for _ in range(steps):
-            self.step()
+            step()
         wp.synchronize_device()
 
     def totals(self) -> tuple[float, float]:
