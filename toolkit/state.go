@@ -255,8 +255,13 @@ func Stack(states ...*State) (*State, error) {
 	}
 	boxes, slots := 0, 0
 	for i, s := range states {
+		for k, first := range states[0].species {
+			if k < len(s.species) && s.species[k].Name == first.Name && s.species[k] != first {
+				return nil, fmt.Errorf("stack: state %d has %+v and state 0 has %+v, want the same properties; rename one to keep both", i, s.species[k], first)
+			}
+		}
 		if !slices.Equal(s.species, states[0].species) {
-			return nil, fmt.Errorf("stack: state %d has species %q and state 0 has %q, want the same species, properties and order",
+			return nil, fmt.Errorf("stack: state %d has species %q and state 0 has %q, want the same species in the same order",
 				i, s.species.names(), states[0].species.names())
 		}
 		boxes, slots = boxes+len(s.boxes), max(slots, s.slots)

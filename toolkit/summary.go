@@ -9,6 +9,7 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow"
 
+	"github.com/motes/motes/internal/checkpoint"
 	"github.com/motes/motes/internal/display"
 	"github.com/motes/motes/internal/table"
 )
@@ -114,25 +115,8 @@ func (s *State) Equal(other *State) bool {
 // Compare sets the summaries of two checkpoints side by side: item, this, other, same.
 // Its last row says whether their states are the same to the last bit.
 func (c *Checkpoint) Compare(other *Checkpoint) arrow.Record {
-	type row struct {
-		Item  string `json:"item"`
-		This  string `json:"this"`
-		Other string `json:"other"`
-		Same  bool   `json:"same"`
-	}
-	var rows []row
-	for _, it := range c.items() {
-		rows = append(rows, row{Item: it.Item, This: it.Value})
-	}
 	if other == nil {
-		return table.FromRows(rows)
+		return checkpoint.Compare(c.Table(), table.FromRows([]item{}), false)
 	}
-	for _, it := range other.items() {
-		if i := slices.IndexFunc(rows, func(r row) bool { return r.Item == it.Item }); i >= 0 {
-			rows[i].Other, rows[i].Same = it.Value, rows[i].This == it.Value
-		} else {
-			rows = append(rows, row{Item: it.Item, Other: it.Value})
-		}
-	}
-	return table.FromRows(append(rows, row{Item: "every bit of the state", Same: c.Equal(other.State)}))
+	return checkpoint.Compare(c.Table(), other.Table(), c.Equal(other.State))
 }

@@ -83,6 +83,7 @@ func (c *vapours[V]) grow(m, start *V, seconds float64, gas *ramp[V], r *respons
 			}
 			for s := range len(y) { // The trapezoid rule, corrected by the stages' curvature.
 				bend := (y[s] - (*m)[s] - first[s]*(1/g)) * st.damping[s] * (1 / (12 * g * (1 - g)))
+				gain[s] *= float64(flag(y[s] > 0)) // What has gone no longer depends on the gas.
 				r.swept[s] += st.swept[s] * (1 / g)
 				r.mean[s] += h * (((*m)[s]+y[s])/2 - (*start)[s] - bend)
 			}
