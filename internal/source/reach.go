@@ -169,9 +169,12 @@ func (r *reach) addNamed(p *pkg, name string) {
 	}
 }
 
-// addLocal takes in a constant or type that a literal has from the function around it.
+// addLocal takes in what a literal has from the function around it.
 func (r *reach) addLocal(p *pkg, object types.Object) {
-	if _, variable := object.(*types.Var); variable {
+	if v, variable := object.(*types.Var); variable {
+		if v.Kind() != types.FieldVar { // Its value may be set anywhere.
+			r.digest.Write(programDigest())
+		}
 		return
 	}
 	for _, file := range p.files {

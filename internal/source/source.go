@@ -28,7 +28,8 @@ type Function struct {
 	Name string
 	// Text is its source, and that of all it uses outside Motes's kernels and the standard library.
 	Text string
-	// Digest is the SHA-256 of that, apart from comments and layout. Without the source, it is that of the whole program.
+	// Digest is the SHA-256 of that, apart from comments and layout. Without the source, or if
+	// the function captures variables, it depends on the whole program.
 	Digest string
 	// Variables says that it reads package variables. Whether they change depends on code outside the digest.
 	Variables bool

@@ -100,6 +100,16 @@ func TestALiteralDependsOnTheConstantsAroundIt(t *testing.T) {
 	}
 }
 
+func TestCapturedVariablesTieTheDigestToTheProgram(t *testing.T) {
+	code := "package main\nfunc main() {\nk := 1\nuse(func() int { return k })\n}"
+	first := locate(t, code, "main.main.func1", 4, built().Add(-time.Hour))
+	defer func(before func() []byte) { programDigest = before }(programDigest)
+	programDigest = func() []byte { return []byte("another") }
+	if second := locate(t, code, "main.main.func1", 4, built().Add(-time.Hour)); second.Err != nil || first.Digest == second.Digest {
+		t.Errorf("both programs give %+v", second)
+	}
+}
+
 func TestSourceThatMayNotBeTheProgramsIsRefused(t *testing.T) {
 	past := built().Add(-time.Hour)
 	for want, f := range map[string]*Function{

@@ -1,8 +1,11 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
@@ -39,9 +42,26 @@ func Translate(kernel any, hooks map[string][]*Function) (*translate.Kernel, err
 	if l.err != nil || entry == nil {
 		return nil, cmp.Or(l.err, fmt.Errorf("%s is not a kernel of Motes", Name(kernel)))
 	}
-	return translate.Partial(fset, l.packages, func(path string) ([]byte, error) {
+	translated, err := translate.Partial(fset, l.packages, func(path string) ([]byte, error) {
 		return kernels.Source.ReadFile(strings.TrimPrefix(path, kernelsPath))
 	}).Bind(entry, nodes)
+	if refusal, ok := errors.AsType[*translate.Error](err); ok { // A cell's lines are not numbered like its program's.
+		return nil, fmt.Errorf("%w\n\t%s", err, line(refusal.Position))
+	}
+	return translated, err
+}
+
+// line returns the text of the line at a position.
+func line(at token.Position) string {
+	for _, p := range parsed {
+		for file, text := range p.texts {
+			if file.Name() == at.Filename && at.Offset < len(text) {
+				rest, _, _ := bytes.Cut(text[bytes.LastIndexByte(text[:at.Offset], '\n')+1:], []byte("\n"))
+				return string(bytes.TrimSpace(rest))
+			}
+		}
+	}
+	return ""
 }
 
 // loader type-checks packages with those of their imports that a GPU can use.
@@ -70,8 +90,9 @@ func (l *loader) imported(by *pkg, path string) *types.Package {
 		p, err = parseEmbedded(path)
 	case slices.Contains(standard, path):
 		if p = parsed[path]; p == nil {
-			p, err = parseImport(path, "")
-			parsed[path] = p
+			if p, err = parseImport(path, ""); err == nil {
+				parsed[path] = p
+			}
 		}
 	case by != nil:
 		p = by.imports[path]

@@ -189,17 +189,21 @@ func (u *unit) visit(node interface{ Pos() token.Pos }) (leave func()) {
 }
 
 func (p *Program) translate(fn *types.Func, options []string, hooks Hooks) (kernel *Kernel, err error) {
+	var u *unit
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case *Error:
 			kernel, err = nil, cause
 		default:
-			panic(cause)
+			if !p.partial {
+				panic(cause)
+			}
+			kernel, err = nil, &Error{p.fset.Position(u.at), fmt.Sprintf("this function cannot be translated (%v); write it with plain numbers and arrays", cause)}
 		}
 	}()
 	kernel = &Kernel{Name: fn.Pkg().Name() + "_" + fn.Name(), Headers: cuda.Headers()}
-	u := &unit{
+	u = &unit{
 		Program: p, kernel: kernel, hooks: hooks, at: fn.Pos(), namespaces: map[*types.Package]string{},
 		declared: map[string]bool{}, typeArgs: map[string]string{}, functions: map[string]*function{},
 	}

@@ -15,6 +15,8 @@ import (
 	"github.com/motes/motes/toolkit/own"
 )
 
+func ours(a, b formulas.Particle, box own.Box) float64 { return formulas.BrownianKernel(a, b, box.Air) }
+
 // BenchmarkBrownian times the work of "motes bench brownian" with the built-in kernel and with a user's.
 func BenchmarkBrownian(b *testing.B) {
 	for _, name := range testkit.Devices(b) {
@@ -27,8 +29,10 @@ func BenchmarkBrownian(b *testing.B) {
 			{Boxes: n / 4096, Slots: 1024, Species: 1, Kind: "stiff"},
 		} {
 			state := must.M1(shape.State())
-			for i, p := range []toolkit.Process{toolkit.Brownian{}, own.Coagulation(fuchs, own.Bound(1)), own.Coagulation(fuchs)} {
-				b.Run(fmt.Sprintf("%s/%s-%dx%d/%s", name, shape.Kind, shape.Boxes, shape.Slots, []string{"built-in", "own", "own-unbounded"}[i]), func(b *testing.B) {
+			for i, p := range []toolkit.Process{
+				toolkit.Brownian{}, own.Coagulation(fuchs, own.Bound(1)), own.Coagulation(ours, own.Bound(1)), own.Coagulation(fuchs),
+			} {
+				b.Run(fmt.Sprintf("%s/%s-%dx%d/%s", name, shape.Kind, shape.Boxes, shape.Slots, []string{"built-in", "textbook", "formulas", "unbounded"}[i]), func(b *testing.B) {
 					work := workload.Aerosol{Settings: settings{p, toolkit.TimeStep(60)}}
 					for b.Loop() {
 						seconds, _, err := work.Time(workload.Job{Device: dev, State: state}, 100*time.Millisecond)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/motes/motes/internal/cuda"
 	"github.com/motes/motes/internal/cuda/cudatest"
+	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/internal/jit"
 	"github.com/motes/motes/kernels/formulas"
 	"github.com/motes/motes/toolkit"
@@ -48,7 +49,9 @@ func setSecond(s own.Slot, _ formulas.Particle, _ own.Box) own.Slot {
 
 func TestConcurrentBuildsNeverMixAndKeepEveryDigit(t *testing.T) {
 	needCompiler(t)
-	fakeGPU(t, &cudatest.Fake{Emulate: true})
+	if t.Setenv("MOTES_CACHE", t.TempDir()); device.Count() == 0 {
+		fakeGPU(t, &cudatest.Fake{Emulate: true})
+	}
 	gpu, state := open(t, "cuda"), smoke(toolkit.Slots(4))
 	var running sync.WaitGroup
 	for i := range 3 {

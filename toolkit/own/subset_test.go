@@ -38,6 +38,9 @@ func prints(t float64) float64 {
 func callsPrints(t float64) float64 { return prints(t) }
 
 func factorial(n float64) float64 {
+	if n < 1 {
+		return 1
+	}
 	return n * factorial(n-1) // want write a loop
 }
 
