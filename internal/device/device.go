@@ -136,3 +136,11 @@ func (d *Device) errClosed() error {
 func without[T comparable](list []T, item T) []T {
 	return slices.DeleteFunc(list, func(x T) bool { return x == item })
 }
+
+// Multiprocessors returns the number that a GPU has, or 0 for the CPU.
+func (d *Device) Multiprocessors() int {
+	if d.gpu == nil {
+		return 0
+	}
+	return d.gpu.Multiprocessors
+}

@@ -161,7 +161,7 @@ const worthSharing, itemsToShare = 1 << 17, 1024
 // jobs cuts the part of some rectangles that a level sweeps into the jobs of a launch.
 func (e *engine[S, T]) jobs(l *level[S, T], rects []rect) []rect {
 	if e.gpu {
-		width := int32(min(area(rects)>>22+1, 2) * threads)
+		width := int32(cmp.Or(e.Physics.Threads, threads)+31) &^ 31 // A thread takes two cells, once.
 		return upload(e, chop(l.swept(rects), width, 2*width))
 	}
 	return upload(e, chop(l.swept(rects), l.NX, worthSharing/8))
@@ -171,7 +171,7 @@ func (e *engine[S, T]) jobs(l *level[S, T], rects []rect) []rect {
 func (e *engine[S, T]) launch(kernel lattice.Kernel[S, T], a *lattice.Args[S, T], jobs, threads, work int) {
 	items := threads
 	if !e.queue.Device().IsGPU() { // The items then only decide whether to wake other cores.
-		items = itemsToShare * min(work/worthSharing, 1)
+		kernel, items = lattice.OnCPU(kernel), itemsToShare*min(work/worthSharing, 1)
 	}
 	device.LaunchBlocks(e.queue, kernel, a, jobs, items, threads)
 }
@@ -193,7 +193,7 @@ func (e *engine[S, T]) serveChunks(a *lattice.Args[S, T], task int32, n, work in
 
 func (e *engine[S, T]) bound(l *level[S, T], step int) {
 	l.args.Step = int32(step)
-	e.serveChunks(&l.args, lattice.Bound, len(l.links), 4)
+	e.serveChunks(&l.args, lattice.Bound, len(l.args.Boundaries.Copies)+len(l.args.Boundaries.Links), 4)
 }
 
 func (e *engine[S, T]) join(a *lattice.Args[S, T], task int32, patch *level[S, T]) {

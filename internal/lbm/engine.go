@@ -129,6 +129,9 @@ func (e *engine[S, T]) place(geometry *Level) *level[S, T] {
 			k := &links[0]
 			k.addressed(b, l.address(k.x, y), l.address(k.x+k.dx, y+k.dy), l.pitch())
 		}
+		if !e.gpu {
+			b.Copies = b.Copies[:int(firstCopy[y])+joinRuns(b.Copies[firstCopy[y]:])]
+		}
 		firstCopy[y+1], firstLink[y+1] = int32(len(b.Copies)), int32(len(b.Links))
 	}
 	a.FirstCopy, a.FirstLink = upload(e, firstCopy), upload(e, firstLink)
@@ -147,6 +150,21 @@ func (e *engine[S, T]) place(geometry *Level) *level[S, T] {
 		l.children = append(l.children, child)
 	}
 	return l
+}
+
+// joinRuns makes one copy of those whose cells follow each other, and returns how many are left.
+func joinRuns(copies []lattice.Copy) (n int) {
+	for _, c := range copies {
+		if n > 0 {
+			last := &copies[n-1]
+			if run := int32(last.More) + 1; run < 1<<16 && c == (lattice.Copy{To: last.To + run, From: last.From + run, ToQ: last.ToQ, FromQ: last.FromQ}) {
+				last.More++
+				continue
+			}
+		}
+		copies[n], n = c, n+1
+	}
+	return n
 }
 
 // view returns where the populations lie in one of the buffers.

@@ -25,7 +25,8 @@ func velocity(q int32) Point { return Point{X: float64(lattice.CX[q]), Y: float6
 
 // bounce returns a link that sends its population straight back.
 func bounce(x, y, q int32) link {
-	return link{Link: lattice.Link{Body: -1, Q: uint8(q), OtherQ: uint8(q), A: 1}, x: x, y: y, gauge: -1}
+	c := velocity(q)
+	return link{Link: lattice.Link{Body: -1, Q: uint8(q), OtherQ: uint8(q), ToQ: uint8(lattice.Opposite[q]), A: 1, CX: c.X, CY: c.Y}, x: x, y: y, gauge: -1}
 }
 
 // link finds a level's links into bodies and through the domain's edges.
@@ -72,11 +73,11 @@ func (m *Mesh) link(l *Level) {
 func (m *Mesh) curved(l *Level, at linkKey, body int, d float64, arm Point) link {
 	k, q := bounce(at.x, at.y, at.q), at.q
 	k.Body, k.gauge, k.LX, k.LY = int32(body), body, arm.X, arm.Y
-	k.Ambient = lattice.Weight[q] * m.RestSum()
+	k.Ambient = 2 * lattice.Weight[q] * m.RestSum()
 	k.M = 6 * lattice.Weight[q] * r2.Cross(arm, velocity(q))
 	switch {
 	case d >= 0.5:
-		k.A, k.B, k.M, k.OtherQ = 1/(2*d), 1-1/(2*d), k.M/(2*d), uint8(lattice.Opposite[q])
+		k.A, k.B, k.M, k.OtherQ = 1/(2*d), 1-1/(2*d), k.M/(2*d), k.ToQ
 	case l.IsFluid(k.x-lattice.CX[q], k.y-lattice.CY[q]):
 		k.A, k.B, k.dx, k.dy = 2*d, 1-2*d, -lattice.CX[q], -lattice.CY[q]
 	}
@@ -109,7 +110,7 @@ func (m *Mesh) edge(l *Level, x, y, q int32) link {
 	}
 	switch kind {
 	case Periodic:
-		k.plain, k.seam, k.dx, k.dy, k.OtherQ = true, true, cx, cy, uint8(lattice.Opposite[q])
+		k.plain, k.seam, k.dx, k.dy, k.OtherQ = true, true, cx, cy, k.ToQ
 	case FreeSlip: // A mirror, unless a corner or a body is in the way.
 		dx, dy := cx, cy
 		if crossed[0] || crossed[1] {
@@ -122,7 +123,7 @@ func (m *Mesh) edge(l *Level, x, y, q int32) link {
 			k.dx, k.dy, k.OtherQ = dx, dy, direction(cx-2*dx, cy-2*dy)
 		}
 	case Outlet:
-		k.Rule, k.M = lattice.Outlet, m.RestSum()+3*pressure/edges
+		k.Rule, k.B, k.M = lattice.Outlet, 2*lattice.Weight[q], m.RestSum()+3*pressure/edges
 	case Inlet:
 		k.M = 6 * lattice.Weight[q] * r2.Dot(velocity(q), u) / edges
 	case Wall:
@@ -227,13 +228,11 @@ func (m *Mesh) finest(p Point) *Level {
 
 // addressed lists a link for the kernels, given the addresses of its two cells.
 func (k link) addressed(b *lattice.Boundaries, cell, other, pitch int32) {
-	if k.plain {
-		to := cell + lattice.CY[k.Q]*pitch + lattice.CX[k.Q]
-		b.Copies = append(b.Copies, lattice.Copy{To: to, From: other, ToQ: uint8(lattice.Opposite[k.Q]), FromQ: k.OtherQ})
-		return
+	if k.Cell, k.Other, k.To = cell, other, cell+lattice.CY[k.Q]*pitch+lattice.CX[k.Q]; k.plain {
+		b.Copies = append(b.Copies, lattice.Copy{To: k.To, From: other, ToQ: k.ToQ, FromQ: k.OtherQ})
+	} else {
+		b.Links = append(b.Links, k.Link)
 	}
-	k.Cell, k.Other = cell, other
-	b.Links = append(b.Links, k.Link)
 }
 
 // rings returns the cells of l round one of its patches, row by row.

@@ -64,8 +64,8 @@ func (e *engine[S, T]) waves() pass {
 	return func(done, left int) int {
 		if w.Step, w.Steps = int32(done), min(steps, int32(left))&^1; w.Steps > 0 {
 			w.Prepare()
-			device.Launch(e.queue, lattice.Wave[S, T], w, len(w.Bands), itemsToShare)
-			device.Launch(e.queue, lattice.Mend[S, T], w, len(w.Bands), itemsToShare)
+			device.Launch(e.queue, lattice.OnCPU(lattice.Wave[S, T]), w, len(w.Bands), itemsToShare)
+			device.Launch(e.queue, lattice.OnCPU(lattice.Mend[S, T]), w, len(w.Bands), itemsToShare)
 		}
 		return int(w.Steps)
 	}
@@ -79,7 +79,7 @@ func (e *engine[S, T]) marches(most float64) pass {
 		if float64(area(wide)) > most*float64(len(l.Kinds)) {
 			continue
 		}
-		rows := int32(min(max(len(l.Kinds)/lattice.MarchWidth/2048, 16), 128))
+		rows := int32(min(max(len(l.Kinds)/lattice.MarchWidth/2048, 32), 128)) // Enough strips to fill a GPU.
 		strips := slices.DeleteFunc(chop([]rect{l.whole()}, lattice.MarchWidth, rows*lattice.MarchWidth), func(r rect) bool {
 			return len(l.swept([]rect{r})) == 0
 		})
@@ -119,9 +119,23 @@ func (e *engine[S, T]) march(l *level[S, T], step int) (rects []rect, inPlace bo
 	return l.narrow, false
 }
 
+// tileShape returns the steps in a pass and the size of a tile, for windows of that many
+// rows on a GPU that runs that many at once. Spare places go to more steps, then to lower tiles.
+func tileShape(nx, ny, rows, places int32) (steps, w, h int32) {
+	for _, steps = range []int32{6, 4} {
+		w, h = lattice.WindowWidth-2*steps, rows-2*steps
+		if across := (nx + w - 1) / w; across*((ny+h-1)/h) <= places {
+			up := places / across
+			return steps, w, max((ny+up-1)/up, 8)
+		}
+	}
+	return steps, w, h
+}
+
 // tiles plans the tile kernel. Each tile has its own copy of the links in its window.
 func (e *engine[S, T]) tiles(l *level[S, T]) pass {
-	const steps, tileThreads, width = 4, 448, lattice.WindowWidth
+	const width = lattice.WindowWidth
+	steps, w, h := tileShape(l.NX, l.NY, lattice.WindowRows[S](), 2*int32(e.queue.Device().Multiprocessors()))
 	linksOf := map[int32][]*link{}
 	for i := range l.links {
 		if k := &l.links[i]; !k.seam {
@@ -131,7 +145,6 @@ func (e *engine[S, T]) tiles(l *level[S, T]) pass {
 	var b lattice.Boundaries
 	var tiles []rect
 	firstCopy, firstLink := []int32{0}, []int32{0}
-	w, h := int32(width-2*steps), lattice.WindowRows[S]()-2*steps
 	for i, j := range cells(rect{W: (l.NX + w - 1) / w, H: (l.NY + h - 1) / h}) {
 		tile := overlap(l.whole(), rect{X: i * w, Y: j * h, W: w, H: h})
 		for x, y := range cells(grown(tile, steps-1)) {
@@ -147,19 +160,27 @@ func (e *engine[S, T]) tiles(l *level[S, T]) pass {
 			}
 		}
 		tiles = append(tiles, tile)
+
+		// Links of a kind go together, so that a warp's threads do alike.
+		slices.SortFunc(b.Copies[firstCopy[len(tiles)-1]:], func(j, k lattice.Copy) int { return int(j.ToQ) - int(k.ToQ) })
+		slices.SortFunc(b.Links[firstLink[len(tiles)-1]:], func(j, k lattice.Link) int { return 9*(int(j.Rule)-int(k.Rule)) + int(j.Q) - int(k.Q) })
 		firstCopy, firstLink = append(firstCopy, int32(len(b.Copies))), append(firstLink, int32(len(b.Links)))
 	}
 	a := l.args
 	a.Boundaries.Copies, a.Boundaries.Links = upload(e, b.Copies), upload(e, b.Links)
 	a.Rects, a.FirstCopy, a.FirstLink, a.Fine, a.Steps = upload(e, tiles), upload(e, firstCopy), upload(e, firstLink), lattice.Window[S, T](), steps
 	return func(done, left int) int {
-		if left < steps {
+		if left < int(steps) {
 			return 0
 		}
 		a.Grid, a.Step = l.args.Grid, int32(done)
 		a.Grid.Next = l.view(1-l.buffer, false)
-		e.launch(e.kernels.Tile, &a, len(tiles), tileThreads, len(l.Kinds))
+		kernel := e.kernels.TileAny
+		if a.Grid.Rates.Plain() {
+			kernel = e.kernels.Tile
+		}
+		e.launch(kernel, &a, len(tiles), lattice.TileThreads, len(l.Kinds))
 		l.moveTo(1-l.buffer, false)
-		return steps
+		return int(steps)
 	}
 }

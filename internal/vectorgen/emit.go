@@ -72,6 +72,7 @@ func emit(name string, program []*value, vector, stored int) string {
 func (e *emitter) repeat(label string, least int, body []*value) {
 	hoisted := slices.Clone(e.registers)
 	e.linef("JMP %sTest", label)
+	e.line("PCALIGN $64")
 	e.WriteString(label + ":\n")
 	if e.masked {
 		e.line("MOVQ $-1, AX", "BZHIQ DX, AX, AX", "KMOVW AX, K1")

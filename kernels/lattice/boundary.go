@@ -5,24 +5,26 @@ package lattice
 type Copy struct {
 	To, From   int32 // Cells.
 	ToQ, FromQ uint8
+	More       uint16 // So many cells after those two do the same.
 }
 
 // The rules of a [Link].
 const (
 	Wall   = 0 // r = A g + B G_OtherQ(Other) - M drive
-	Outlet = 1 // r = -g + E_q + E_-q, at the cell's velocity and a sum of M
+	Outlet = 1 // r = -g + B (M + rho (4.5 (c.u)^2 - 1.5 u.u)), with the cell's velocity u
 	Probe  = 2 // Sends nothing back; records A times the cell's moments.
 )
 
 // Link leaves a fluid cell along c_Q with the population g, and gets r back.
 type Link struct {
-	Cell, Other     int32
-	Term            int32 // Where in a step's terms to record force and torque, or moments; or -1.
-	Body            int32 // The drive is this body's spin, or if -1 the edges' smooth start.
-	Rule, Q, OtherQ uint8
-	A, B, M         float64
-	LX, LY          float64 // From the body's centre to where the link meets it.
-	Ambient         float64 // What g and r are in fluid at rest.
+	Cell, Other, To      int32 // It puts r in slot ToQ of cell To.
+	Term                 int32 // Where in a step's terms to record force and torque, or moments; or -1.
+	Body                 int32 // The drive is this body's spin, or if -1 the edges' smooth start.
+	Rule, Q, OtherQ, ToQ uint8
+	A, B, M              float64
+	CX, CY               float64
+	LX, LY               float64 // From the body's centre to where the link meets it.
+	Ambient              float64 // What g + r is in fluid at rest.
 }
 
 // Term is one link's share of a gauge: force and torque, or [Moments].
@@ -39,15 +41,22 @@ type Boundaries struct {
 }
 
 func transfer[S Stored](data []S, now *View, c *Copy) {
-	data[now[c.ToQ]+int(c.To)] = data[now[c.FromQ]+int(c.From)]
+	to, from := now[c.ToQ]+int(c.To), now[c.FromQ]+int(c.From)
+	if data[to] = data[from]; c.More > 0 {
+		copyRun(data, to+1, from+1, int(c.More))
+	}
+}
+
+// copyRun is never reached on a GPU, which gives each copy a thread.
+//
+//motes:primitive
+func copyRun[S Stored](data []S, to, from, n int) {
+	copy(data[to:to+n], data[from:])
 }
 
 // reflect applies a link's rule in the given step of the batch.
-func reflect[S Stored, T Real](data []S, now *View, pitch int32, rates *Rates[T], b *Boundaries, l *Link, step int32) {
-	q := int32(l.Q)
-	g := float64(Load[S, T](data[now[q]+int(l.Cell)]))
-	var r float64
-	var term Term
+func reflect[S Stored, T Real](data []S, now *View, rates *Rates[T], b *Boundaries, l *Link, step int32) {
+	g := float64(Load[S, T](data[now[l.Q]+int(l.Cell)]))
 	if l.Rule == Wall {
 		var drive float64
 		if l.Body >= 0 {
@@ -55,25 +64,27 @@ func reflect[S Stored, T Real](data []S, now *View, pitch int32, rates *Rates[T]
 		} else {
 			drive = b.Ramp[step]
 		}
-		r = l.A*g + l.B*float64(Load[S, T](data[now[l.OtherQ]+int(l.Other)])) - l.M*drive
+		r := l.A*g + l.B*float64(Load[S, T](data[now[l.OtherQ]+int(l.Other)])) - l.M*drive
+		data[now[l.ToQ]+int(l.To)] = Store[S, T](T(r))
+		if l.Term >= 0 { // Momentum exchange in the wall's frame (Wen et al. 2014).
+			sum, lag := g+r-l.Ambient, drive*(g-r)
+			fx, fy := l.CX*sum+l.LY*lag, l.CY*sum-l.LX*lag
+			b.record(step, l.Term, Term{fx, fy, l.LX*fy - l.LY*fx})
+		}
+		return
+	}
+	f := gather[S, T](data, now, l.Cell)
+	m := rates.Moments(&f)
+	if l.Rule == Outlet {
+		cu := l.CX*m.UX + l.CY*m.UY
+		data[now[l.ToQ]+int(l.To)] = Store[S, T](T(l.B*(l.M+rates.inertia(l.M)*(4.5*cu*cu-1.5*(m.UX*m.UX+m.UY*m.UY))) - g))
+	} else if l.Term >= 0 {
+		b.record(step, l.Term, Term{l.A * m.Sum, l.A * m.UX, l.A * m.UY})
+	}
+}
 
-		// Momentum exchange in the wall's frame (Wen et al. 2014).
-		fx := float64(CX[q])*(g+r-2*l.Ambient) + drive*l.LY*(g-r)
-		fy := float64(CY[q])*(g+r-2*l.Ambient) - drive*l.LX*(g-r)
-		term = Term{fx, fy, l.LX*fy - l.LY*fx}
-	} else {
-		f := gather[S, T](data, now, l.Cell)
-		m := rates.Moments(&f)
-		term = Term{l.A * m.Sum, l.A * m.UX, l.A * m.UY}
-		m.Sum = l.M
-		r = rates.Equilibrium(q, m) + rates.Equilibrium(Opposite[q], m) - g
-	}
-	if l.Rule != Probe {
-		data[now[Opposite[q]]+int(l.Cell+CY[q]*pitch+CX[q])] = Store[S, T](T(r))
-	}
-	if l.Term >= 0 {
-		b.Terms[int(step)*int(b.PerStep)+int(l.Term)] = term
-	}
+func (b *Boundaries) record(step, place int32, term Term) {
+	b.Terms[int(step)*int(b.PerStep)+int(place)] = term
 }
 
 // Flux returns the mass that leaves a fluid cell along c_q in the next step, less

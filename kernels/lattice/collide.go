@@ -97,6 +97,9 @@ func (r *Rates[T]) Forced() bool { return r.KX != 0 || r.KY != 0 }
 // Eddy reports whether there is an eddy viscosity.
 func (r *Rates[T]) Eddy() bool { return r.Smagorinsky != 0 }
 
+// Plain reports whether the collision is the cheapest: incompressible, with neither of those.
+func (r *Rates[T]) Plain() bool { return r.Slope == 0 && !r.Forced() && !r.Eddy() }
+
 // Moments are a cell's velocity and the sum of its populations, which is the
 // density, less 1 if they are shifted.
 type Moments struct{ Sum, UX, UY float64 }
@@ -107,7 +110,10 @@ func (r *Rates[T]) inertia(sum float64) float64 { return float64(r.Rest) + float
 func (r *Rates[T]) Moments(g *[9]T) Moments {
 	sum := float64(g[0] + ((g[1] + g[3]) + (g[2] + g[4])) + ((g[5] + g[7]) + (g[6] + g[8])))
 	dp, dm := g[5]-g[7], g[6]-g[8]
-	volume := 1 / r.inertia(sum)
+	volume := 1.0
+	if r.Slope != 0 {
+		volume /= r.inertia(sum)
+	}
 	return Moments{sum, float64(g[1]-g[3]+(dp-dm)-r.KX/2) * volume, float64(g[2]-g[4]+(dp+dm)-r.KY/2) * volume}
 }
 

@@ -104,6 +104,7 @@ TEXT ·row16In256Incompressible(SB), 0, $768-48
 	VCVTPH2PS 0(R10)(CX*2), Y14
 	VCVTPH2PS 0(R13)(CX*2), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Y0
 	VMULPS 128(BP), Y0, Y1
@@ -352,6 +353,7 @@ TEXT ·row16In256(SB), 0, $896-48
 	VCVTPH2PS 0(R10)(CX*2), Y14
 	VCVTPH2PS 0(R13)(CX*2), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Y0
 	VMULPS 128(BP), Y0, Y1
@@ -646,6 +648,7 @@ TEXT ·row16In256Forced(SB), 0, $1408-48
 	VCVTPH2PS 0(R10)(CX*2), Y14
 	VCVTPH2PS 0(R13)(CX*2), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Y0
 	VMULPS 128(BP), Y0, Y1
@@ -958,6 +961,7 @@ TEXT ·row16In256Eddy(SB), 0, $1280-48
 	VCVTPH2PS 0(R10)(CX*2), Y14
 	VCVTPH2PS 0(R13)(CX*2), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Y0
 	VMULPS 128(BP), Y0, Y1
@@ -1302,6 +1306,7 @@ TEXT ·row16In256ForcedEddy(SB), 0, $1760-48
 	VCVTPH2PS 0(R10)(CX*2), Y14
 	VCVTPH2PS 0(R13)(CX*2), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Y0
 	VMULPS 128(BP), Y0, Y1
@@ -1627,6 +1632,7 @@ TEXT ·row32In256Incompressible(SB), 0, $704-48
 	VMOVUPS 0(R10)(CX*4), Y14
 	VMOVUPS 0(R13)(CX*4), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Y0
 	VMOVAPS Y13, Y1
@@ -1849,6 +1855,7 @@ TEXT ·row32In256(SB), 0, $832-48
 	VMOVUPS 0(R10)(CX*4), Y14
 	VMOVUPS 0(R13)(CX*4), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Y0
 	VMOVAPS Y13, Y1
@@ -2117,6 +2124,7 @@ TEXT ·row32In256Forced(SB), 0, $1344-48
 	VMOVUPS 0(R10)(CX*4), Y14
 	VMOVUPS 0(R13)(CX*4), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Y0
 	VMOVAPS Y13, Y1
@@ -2403,6 +2411,7 @@ TEXT ·row32In256Eddy(SB), 0, $1216-48
 	VMOVUPS 0(R10)(CX*4), Y14
 	VMOVUPS 0(R13)(CX*4), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Y0
 	VMOVAPS Y13, Y1
@@ -2721,6 +2730,7 @@ TEXT ·row32In256ForcedEddy(SB), 0, $1696-48
 	VMOVUPS 0(R10)(CX*4), Y14
 	VMOVUPS 0(R13)(CX*4), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Y0
 	VMOVAPS Y13, Y1
@@ -3028,6 +3038,7 @@ TEXT ·row64In256Incompressible(SB), 0, $704-48
 	VMOVUPD 0(R10)(CX*8), Y14
 	VMOVUPD 0(R13)(CX*8), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Y0
 	VMOVAPS Y13, Y1
@@ -3250,6 +3261,7 @@ TEXT ·row64In256(SB), 0, $832-48
 	VMOVUPD 0(R10)(CX*8), Y14
 	VMOVUPD 0(R13)(CX*8), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Y0
 	VMOVAPS Y13, Y1
@@ -3518,6 +3530,7 @@ TEXT ·row64In256Forced(SB), 0, $1344-48
 	VMOVUPD 0(R10)(CX*8), Y14
 	VMOVUPD 0(R13)(CX*8), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Y0
 	VMOVAPS Y13, Y1
@@ -3804,6 +3817,7 @@ TEXT ·row64In256Eddy(SB), 0, $1216-48
 	VMOVUPD 0(R10)(CX*8), Y14
 	VMOVUPD 0(R13)(CX*8), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Y0
 	VMOVAPS Y13, Y1
@@ -4122,6 +4136,7 @@ TEXT ·row64In256ForcedEddy(SB), 0, $1696-48
 	VMOVUPD 0(R10)(CX*8), Y14
 	VMOVUPD 0(R13)(CX*8), Y15
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Y0
 	VMOVAPS Y13, Y1
@@ -4437,6 +4452,7 @@ TEXT ·row16In512Incompressible(SB), 0, $384-48
 	VCVTPH2PS -30(R10)(CX*2), Z29
 	VCVTPH2PS -30(R13)(CX*2), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Z0
 	VMULPS Z21, Z0, Z1
@@ -4567,6 +4583,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -4808,6 +4825,7 @@ TEXT ·row16In512(SB), 0, $640-48
 	VCVTPH2PS -30(R10)(CX*2), Z29
 	VCVTPH2PS -30(R13)(CX*2), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Z0
 	VMULPS Z21, Z0, Z1
@@ -4946,6 +4964,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -5228,6 +5247,7 @@ TEXT ·row16In512Forced(SB), 0, $1472-48
 	VCVTPH2PS -30(R10)(CX*2), Z29
 	VCVTPH2PS -30(R13)(CX*2), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Z0
 	VMULPS Z21, Z0, Z1
@@ -5397,6 +5417,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -5692,6 +5713,7 @@ TEXT ·row16In512Eddy(SB), 0, $1216-48
 	VCVTPH2PS -30(R10)(CX*2), Z29
 	VCVTPH2PS -30(R13)(CX*2), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Z0
 	VMULPS Z21, Z0, Z1
@@ -5865,6 +5887,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -6194,6 +6217,7 @@ TEXT ·row16In512ForcedEddy(SB), 0, $2112-48
 	VCVTPH2PS -30(R10)(CX*2), Z29
 	VCVTPH2PS -30(R13)(CX*2), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VCVTPH2PS 0(BX)(CX*2), Z0
 	VMULPS Z21, Z0, Z1
@@ -6404,6 +6428,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -6713,6 +6738,7 @@ TEXT ·row32In512Incompressible(SB), 0, $256-48
 	VMOVUPS -60(R10)(CX*4), Z29
 	VMOVUPS -60(R13)(CX*4), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Z0
 	VMOVUPS 4(SI)(CX*4), Z31
@@ -6824,6 +6850,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -7038,6 +7065,7 @@ TEXT ·row32In512(SB), 0, $512-48
 	VMOVUPS -60(R10)(CX*4), Z29
 	VMOVUPS -60(R13)(CX*4), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Z0
 	VMOVUPS 4(SI)(CX*4), Z31
@@ -7158,6 +7186,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -7414,6 +7443,7 @@ TEXT ·row32In512Forced(SB), 0, $1344-48
 	VMOVUPS -60(R10)(CX*4), Z29
 	VMOVUPS -60(R13)(CX*4), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Z0
 	VMOVUPS 4(SI)(CX*4), Z31
@@ -7565,6 +7595,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -7834,6 +7865,7 @@ TEXT ·row32In512Eddy(SB), 0, $1088-48
 	VMOVUPS -60(R10)(CX*4), Z29
 	VMOVUPS -60(R13)(CX*4), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Z0
 	VMOVUPS 4(SI)(CX*4), Z31
@@ -7989,6 +8021,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -8291,6 +8324,7 @@ TEXT ·row32In512ForcedEddy(SB), 0, $1920-48
 	VMOVUPS -60(R10)(CX*4), Z29
 	VMOVUPS -60(R13)(CX*4), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPS 0(BX)(CX*4), Z0
 	VMOVUPS 4(SI)(CX*4), Z31
@@ -8478,6 +8512,7 @@ wholeTest:
 	CMPQ DX, $16
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -8764,6 +8799,7 @@ TEXT ·row64In512Incompressible(SB), 0, $256-48
 	VMOVUPD -56(R10)(CX*8), Z29
 	VMOVUPD -56(R13)(CX*8), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Z0
 	VMOVUPD 8(SI)(CX*8), Z31
@@ -8875,6 +8911,7 @@ wholeTest:
 	CMPQ DX, $8
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -9089,6 +9126,7 @@ TEXT ·row64In512(SB), 0, $512-48
 	VMOVUPD -56(R10)(CX*8), Z29
 	VMOVUPD -56(R13)(CX*8), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Z0
 	VMOVUPD 8(SI)(CX*8), Z31
@@ -9209,6 +9247,7 @@ wholeTest:
 	CMPQ DX, $8
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -9465,6 +9504,7 @@ TEXT ·row64In512Forced(SB), 0, $1344-48
 	VMOVUPD -56(R10)(CX*8), Z29
 	VMOVUPD -56(R13)(CX*8), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Z0
 	VMOVUPD 8(SI)(CX*8), Z31
@@ -9616,6 +9656,7 @@ wholeTest:
 	CMPQ DX, $8
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -9885,6 +9926,7 @@ TEXT ·row64In512Eddy(SB), 0, $1088-48
 	VMOVUPD -56(R10)(CX*8), Z29
 	VMOVUPD -56(R13)(CX*8), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Z0
 	VMOVUPD 8(SI)(CX*8), Z31
@@ -10040,6 +10082,7 @@ wholeTest:
 	CMPQ DX, $8
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX
@@ -10342,6 +10385,7 @@ TEXT ·row64In512ForcedEddy(SB), 0, $1920-48
 	VMOVUPD -56(R10)(CX*8), Z29
 	VMOVUPD -56(R13)(CX*8), Z30
 	JMP wholeTest
+	PCALIGN $64
 whole:
 	VMOVUPD 0(BX)(CX*8), Z0
 	VMOVUPD 8(SI)(CX*8), Z31
@@ -10529,6 +10573,7 @@ wholeTest:
 	CMPQ DX, $8
 	JGE whole
 	JMP restTest
+	PCALIGN $64
 rest:
 	MOVQ $-1, AX
 	BZHIQ DX, AX, AX

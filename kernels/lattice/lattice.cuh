@@ -36,6 +36,7 @@ DEVICE Slice<S> onChip() {
   return {window, n, n};
 }
 
+template <class S, class... Any> DEVICE void copyRun(Any...) {}
 template <class S, class T, class... Any> DEVICE bool sweepVectors(Any...) { return false; }
 
 }  // namespace motes::lattice

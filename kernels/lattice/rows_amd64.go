@@ -25,7 +25,7 @@ var vectorBytes = func() int {
 // vectorRow returns the generated row function for these rates, or nil.
 func vectorRow[S Stored, T Real](r *Rates[T]) rowFunc[S, T] {
 	var s S
-	row := generated[variant{vectorBytes, int(unsafe.Sizeof(s)), r.Slope != 0 || r.Forced() || r.Eddy(), r.Forced(), r.Eddy()}]
+	row := generated[variant{vectorBytes, int(unsafe.Sizeof(s)), !r.Plain(), r.Forced(), r.Eddy()}]
 	if row == nil {
 		return nil
 	}

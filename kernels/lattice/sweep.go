@@ -95,7 +95,7 @@ func bound[S Stored, T Real](t *team.Team, a *Args[S, T]) {
 		if k := first + i; k < len(b.Copies) {
 			transfer(g.Data, &g.Now, &b.Copies[k])
 		} else {
-			reflect(g.Data, &g.Now, g.Pitch, &g.Rates, b, &b.Links[k-len(b.Copies)], a.Step)
+			reflect(g.Data, &g.Now, &g.Rates, b, &b.Links[k-len(b.Copies)], a.Step)
 		}
 	}
 }
@@ -140,12 +140,15 @@ func check[S Stored, T Real](t *team.Team, a *Args[S, T]) {
 	report(t, a.Results, bad)
 }
 
-// Modulo returns the periodic image of i in 0 to n-1.
+// Modulo returns the periodic image of i in 0 to n-1. It is quick when i is near that.
 func Modulo(i, n int32) int32 {
-	if i >= 0 && i < n {
-		return i
+	for i < 0 {
+		i += n
 	}
-	return (i%n + n) % n
+	for i >= n {
+		i -= n
+	}
+	return i
 }
 
 func wrap[S Stored, T Real](t *team.Team, g *Grid[S, T]) {

@@ -115,6 +115,6 @@ func (l *Layer[S, T]) bound(g *Grid[S, T], first, end, step int32) {
 		transfer(g.Data, &g.Now, &copies[i])
 	}
 	for i := l.FirstLink[first]; i < l.FirstLink[end]; i++ {
-		reflect(g.Data, &g.Now, g.Pitch, &g.Rates, b, &b.Links[i], step)
+		reflect(g.Data, &g.Now, &g.Rates, b, &b.Links[i], step)
 	}
 }

@@ -183,8 +183,8 @@ func (s *Simulation) Reconfigure(c Config) error {
 		}
 		for f, was := range reflect.ValueOf(old).Fields() {
 			now := reflect.ValueOf(next.Config).FieldByIndex(f.Index)
-			if !slices.Contains(adjustable, keyOf(f)) && !reflect.DeepEqual(was.Interface(), now.Interface()) {
-				return rejected(fmt.Errorf("%s cannot change from %v to %v in a live simulation; start a new one", keyOf(f), was, now))
+			if !slices.Contains(adjustable, table.Name(f)) && !reflect.DeepEqual(was.Interface(), now.Interface()) {
+				return rejected(fmt.Errorf("%s cannot change from %v to %v in a live simulation; start a new one", table.Name(f), was, now))
 			}
 		}
 		s.adopt(next)
@@ -218,11 +218,15 @@ func (s *Simulation) Status() Status {
 
 // Table summarises the simulation for display.
 func (s *Simulation) Table() arrow.Record {
-	t, c := s.Status(), s.Config()
+	status := s.Status()
+	return summary(status.State.String(), status, s.Config())
+}
+
+func summary(state string, t Status, c Config) arrow.Record {
 	return table.New(
 		table.String("item", []string{"state", "device", "cells", "cell updates a step", "collision", "tau", "step", "time"}),
 		table.String("value", []string{
-			t.State.String(), t.Device, fmt.Sprintf("%d x %d", c.NX, c.NY), display.Count(int64(t.Updates)),
+			state, t.Device, fmt.Sprintf("%d x %d", c.NX, c.NY), display.Count(int64(t.Updates)),
 			string(c.Collision), fmt.Sprintf("%.6g", t.Tau), display.Count(t.Step), fmt.Sprintf("%.6g", t.Time),
 		}))
 }

@@ -66,6 +66,9 @@ func (s *Snapshot) Config() Config { return s.config() }
 // Status returns where the flow stood. It has no State or Bytes.
 func (s *Snapshot) Status() Status { return s.status() }
 
+// Table summarises the snapshot for display.
+func (s *Snapshot) Table() arrow.Record { return summary("snapshot", s.status(), s.setup.Config) }
+
 // Forces is [Simulation.Forces].
 func (s *Snapshot) Forces() (arrow.Record, error) { return s.history(s.forces) }
 

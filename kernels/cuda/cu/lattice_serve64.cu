@@ -76,32 +76,40 @@ FIELD_AT(9, FromQ, Copy));
 struct Link {
   int32 Cell;
   int32 Other;
+  int32 To;
   int32 Term;
   int32 Body;
   uint8 Rule;
   uint8 Q;
   uint8 OtherQ;
+  uint8 ToQ;
   double A;
   double B;
   double M;
+  double CX;
+  double CY;
   double LX;
   double LY;
   double Ambient;
   bool operator==(const lattice::Link&) const = default;
 };
-static_assert(sizeof(Link) == 72 &&
+static_assert(sizeof(Link) == 88 &&
 FIELD_AT(4, Other, Link) &&
-FIELD_AT(8, Term, Link) &&
-FIELD_AT(12, Body, Link) &&
-FIELD_AT(16, Rule, Link) &&
-FIELD_AT(17, Q, Link) &&
-FIELD_AT(18, OtherQ, Link) &&
+FIELD_AT(8, To, Link) &&
+FIELD_AT(12, Term, Link) &&
+FIELD_AT(16, Body, Link) &&
+FIELD_AT(20, Rule, Link) &&
+FIELD_AT(21, Q, Link) &&
+FIELD_AT(22, OtherQ, Link) &&
+FIELD_AT(23, ToQ, Link) &&
 FIELD_AT(24, A, Link) &&
 FIELD_AT(32, B, Link) &&
 FIELD_AT(40, M, Link) &&
-FIELD_AT(48, LX, Link) &&
-FIELD_AT(56, LY, Link) &&
-FIELD_AT(64, Ambient, Link));
+FIELD_AT(48, CX, Link) &&
+FIELD_AT(56, CY, Link) &&
+FIELD_AT(64, LX, Link) &&
+FIELD_AT(72, LY, Link) &&
+FIELD_AT(80, Ambient, Link));
 
 struct Boundaries {
   Slice<lattice::Copy> Copies;
@@ -215,11 +223,9 @@ template <class S> DEVICE void transfer(Slice<S> data, Array<int64, 9>* now, lat
 
 template <> DEVICE void transfer<double>(Slice<double> data, Array<int64, 9>* now, lattice::Copy* c);
 
-template <class S, class T> DEVICE void reflect(Slice<S> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<T>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+template <class S, class T> DEVICE void reflect(Slice<S> data, Array<int64, 9>* now, lattice::Rates<T>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
 
-inline __device__ constexpr auto CX = Array<int32, 9>{{0, 1, 0, -1, 0, 1, -1, -1, 1}};
-
-inline __device__ constexpr auto CY = Array<int32, 9>{{0, 0, 1, 0, -1, 1, 1, -1, -1}};
+DEVICE void Boundaries_record(lattice::Boundaries* b, int32 step, int32 place, Array<double, 3> term);
 
 template <class S, class T> DEVICE Array<T, 9> gather(Slice<S> data, Array<int64, 9>* v, int32 cell);
 
@@ -233,15 +239,7 @@ template <> DEVICE double Rates_inertia<double>(lattice::Rates<double>* r, doubl
 
 template <> DEVICE lattice::Moments Rates_Moments<double>(lattice::Rates<double>* r, Array<double, 9>* g);
 
-template <class T> DEVICE double Rates_Equilibrium(lattice::Rates<T>* r, int32 q, lattice::Moments m);
-
-inline __device__ constexpr auto Weight = Array<double, 9>{{0.4444444444444444, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776}};
-
-template <> DEVICE double Rates_Equilibrium<double>(lattice::Rates<double>* r, int32 q, lattice::Moments m);
-
-inline __device__ constexpr auto Opposite = Array<int32, 9>{{0, 3, 4, 1, 2, 7, 8, 5, 6}};
-
-template <> DEVICE void reflect<double, double>(Slice<double> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<double>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+template <> DEVICE void reflect<double, double>(Slice<double> data, Array<int64, 9>* now, lattice::Rates<double>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
 
 template <> DEVICE void bound<double, double>(Team* t, lattice::Args<double, double>* a);
 
@@ -254,6 +252,16 @@ template <> DEVICE void gauge<double, double>(Team* t, lattice::Args<double, dou
 template <class S, class T> DEVICE void check(Team* t, lattice::Args<S, T>* a);
 
 template <> DEVICE void check<double, double>(Team* t, lattice::Args<double, double>* a);
+
+template <class T> DEVICE double Rates_Equilibrium(lattice::Rates<T>* r, int32 q, lattice::Moments m);
+
+inline __device__ constexpr auto CX = Array<int32, 9>{{0, 1, 0, -1, 0, 1, -1, -1, 1}};
+
+inline __device__ constexpr auto CY = Array<int32, 9>{{0, 0, 1, 0, -1, 1, 1, -1, -1}};
+
+inline __device__ constexpr auto Weight = Array<double, 9>{{0.4444444444444444, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776}};
+
+template <> DEVICE double Rates_Equilibrium<double>(lattice::Rates<double>* r, int32 q, lattice::Moments m);
 
 template <class S, class T> DEVICE void wrap(Team* t, lattice::Grid<S, T>* g);
 
@@ -282,6 +290,8 @@ template <class S, class T> DEVICE void hop(lattice::Grid<S, T>* fine, Array<int
 template <> DEVICE void hop<double, double>(lattice::Grid<double, double>* fine, Array<int64, 9>* from, lattice::Ring* ring, int32 child);
 
 template <class S, class T> DEVICE void coalesce(lattice::Grid<S, T>* coarse, lattice::Grid<S, T>* fine, Array<int64, 9>* from, lattice::Ring* ring);
+
+inline __device__ constexpr auto Opposite = Array<int32, 9>{{0, 3, 4, 1, 2, 7, 8, 5, 6}};
 
 template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
 
@@ -328,6 +338,11 @@ template <> DEVICE void transfer<double>(Slice<double> data, Array<int64, 9>* no
   data[(*now)[c->ToQ] + int64(c->To)] = data[(*now)[c->FromQ] + int64(c->From)];
 }
 
+// boundary.go
+DEVICE void Boundaries_record(lattice::Boundaries* b, int32 step, int32 place, Array<double, 3> term) {
+  b->Terms[int64(step) * int64(b->PerStep) + int64(place)] = term;
+}
+
 // lattice.go
 template <> DEVICE Array<double, 9> gather<double, double>(Slice<double> data, Array<int64, 9>* v, int32 cell) {
   int64 i = int64(cell);
@@ -344,22 +359,16 @@ template <> DEVICE lattice::Moments Rates_Moments<double>(lattice::Rates<double>
   double sum = double((*g)[0] + (((*g)[1] + (*g)[3]) + ((*g)[2] + (*g)[4])) + (((*g)[5] + (*g)[7]) + ((*g)[6] + (*g)[8])));
   double dp = (*g)[5] - (*g)[7];
   double dm = (*g)[6] - (*g)[8];
-  double volume = 1.0 / lattice::Rates_inertia<double>(r, sum);
+  double volume = 1.0;
+  if (r->Slope != 0.0) {
+    volume /= lattice::Rates_inertia<double>(r, sum);
+  }
   return lattice::Moments{.Sum = sum, .UX = double((*g)[1] - (*g)[3] + (dp - dm) - r->KX / 2.0) * volume, .UY = double((*g)[2] - (*g)[4] + (dp + dm) - r->KY / 2.0) * volume};
 }
 
-// collide.go
-template <> DEVICE double Rates_Equilibrium<double>(lattice::Rates<double>* r, int32 q, lattice::Moments m) {
-  double cu = double(lattice::CX[q]) * m.UX + double(lattice::CY[q]) * m.UY;
-  return lattice::Weight[q] * (m.Sum + lattice::Rates_inertia<double>(r, m.Sum) * (3.0 * cu + 4.5 * cu * cu - 1.5 * (m.UX * m.UX + m.UY * m.UY)));
-}
-
 // boundary.go
-template <> DEVICE void reflect<double, double>(Slice<double> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<double>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step) {
-  int32 q = int32(l->Q);
-  double g = double(lattice::Load<double, double>(data[(*now)[q] + int64(l->Cell)]));
-  double r = {};
-  Array<double, 3> term = {};
+template <> DEVICE void reflect<double, double>(Slice<double> data, Array<int64, 9>* now, lattice::Rates<double>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step) {
+  double g = double(lattice::Load<double, double>(data[(*now)[l->Q] + int64(l->Cell)]));
   if (l->Rule == uint8(0)) {
     double drive = {};
     if (l->Body >= 0) {
@@ -367,22 +376,24 @@ template <> DEVICE void reflect<double, double>(Slice<double> data, Array<int64,
     } else {
       drive = b->Ramp[step];
     }
-    r = l->A * g + l->B * double(lattice::Load<double, double>(data[(*now)[l->OtherQ] + int64(l->Other)])) - l->M * drive;
-    double fx = double(lattice::CX[q]) * (g + r - 2.0 * l->Ambient) + drive * l->LY * (g - r);
-    double fy = double(lattice::CY[q]) * (g + r - 2.0 * l->Ambient) - drive * l->LX * (g - r);
-    term = Array<double, 3>{{fx, fy, l->LX * fy - l->LY * fx}};
-  } else {
-    Array<double, 9> f = lattice::gather<double, double>(data, now, l->Cell);
-    lattice::Moments m = lattice::Rates_Moments<double>(rates, &f);
-    term = Array<double, 3>{{l->A * m.Sum, l->A * m.UX, l->A * m.UY}};
-    m.Sum = l->M;
-    r = lattice::Rates_Equilibrium<double>(rates, q, m) + lattice::Rates_Equilibrium<double>(rates, lattice::Opposite[q], m) - g;
+    double r = l->A * g + l->B * double(lattice::Load<double, double>(data[(*now)[l->OtherQ] + int64(l->Other)])) - l->M * drive;
+    data[(*now)[l->ToQ] + int64(l->To)] = lattice::Store<double, double>(double(r));
+    if (l->Term >= 0) {
+      double sum = g + r - l->Ambient;
+      double lag = drive * (g - r);
+      double fx = l->CX * sum + l->LY * lag;
+      double fy = l->CY * sum - l->LX * lag;
+      lattice::Boundaries_record(b, step, l->Term, Array<double, 3>{{fx, fy, l->LX * fy - l->LY * fx}});
+    }
+    return;
   }
-  if (l->Rule != uint8(2)) {
-    data[(*now)[lattice::Opposite[q]] + int64(l->Cell + lattice::CY[q] * pitch + lattice::CX[q])] = lattice::Store<double, double>(double(r));
-  }
-  if (l->Term >= 0) {
-    b->Terms[int64(step) * int64(b->PerStep) + int64(l->Term)] = term;
+  Array<double, 9> f = lattice::gather<double, double>(data, now, l->Cell);
+  lattice::Moments m = lattice::Rates_Moments<double>(rates, &f);
+  if (l->Rule == uint8(1)) {
+    double cu = l->CX * m.UX + l->CY * m.UY;
+    data[(*now)[l->ToQ] + int64(l->To)] = lattice::Store<double, double>(double(l->B * (l->M + lattice::Rates_inertia<double>(rates, l->M) * (4.5 * cu * cu - 1.5 * (m.UX * m.UX + m.UY * m.UY))) - g));
+  } else if (l->Term >= 0) {
+    lattice::Boundaries_record(b, step, l->Term, Array<double, 3>{{l->A * m.Sum, l->A * m.UX, l->A * m.UY}});
   }
 }
 
@@ -401,7 +412,7 @@ template <> DEVICE void bound<double, double>(Team* t, lattice::Args<double, dou
       if (k < b->Copies.len) {
         lattice::transfer<double>(g->Data, &g->Now, &b->Copies[k]);
       } else {
-        lattice::reflect<double, double>(g->Data, &g->Now, g->Pitch, &g->Rates, b, &b->Links[k - b->Copies.len], a->Step);
+        lattice::reflect<double, double>(g->Data, &g->Now, &g->Rates, b, &b->Links[k - b->Copies.len], a->Step);
       }
     }
   }
@@ -458,12 +469,21 @@ template <> DEVICE void check<double, double>(Team* t, lattice::Args<double, dou
   lattice::report(t, a->Results, bad);
 }
 
+// collide.go
+template <> DEVICE double Rates_Equilibrium<double>(lattice::Rates<double>* r, int32 q, lattice::Moments m) {
+  double cu = double(lattice::CX[q]) * m.UX + double(lattice::CY[q]) * m.UY;
+  return lattice::Weight[q] * (m.Sum + lattice::Rates_inertia<double>(r, m.Sum) * (3.0 * cu + 4.5 * cu * cu - 1.5 * (m.UX * m.UX + m.UY * m.UY)));
+}
+
 // sweep.go
 DEVICE int32 Modulo(int32 i, int32 n) {
-  if (i >= 0 && i < n) {
-    return i;
+  for (; i < 0; ) {
+    i += n;
   }
-  return (i % n + n) % n;
+  for (; i >= n; ) {
+    i -= n;
+  }
+  return i;
 }
 
 // lattice.go

@@ -76,32 +76,40 @@ FIELD_AT(9, FromQ, Copy));
 struct Link {
   int32 Cell;
   int32 Other;
+  int32 To;
   int32 Term;
   int32 Body;
   uint8 Rule;
   uint8 Q;
   uint8 OtherQ;
+  uint8 ToQ;
   double A;
   double B;
   double M;
+  double CX;
+  double CY;
   double LX;
   double LY;
   double Ambient;
   bool operator==(const lattice::Link&) const = default;
 };
-static_assert(sizeof(Link) == 72 &&
+static_assert(sizeof(Link) == 88 &&
 FIELD_AT(4, Other, Link) &&
-FIELD_AT(8, Term, Link) &&
-FIELD_AT(12, Body, Link) &&
-FIELD_AT(16, Rule, Link) &&
-FIELD_AT(17, Q, Link) &&
-FIELD_AT(18, OtherQ, Link) &&
+FIELD_AT(8, To, Link) &&
+FIELD_AT(12, Term, Link) &&
+FIELD_AT(16, Body, Link) &&
+FIELD_AT(20, Rule, Link) &&
+FIELD_AT(21, Q, Link) &&
+FIELD_AT(22, OtherQ, Link) &&
+FIELD_AT(23, ToQ, Link) &&
 FIELD_AT(24, A, Link) &&
 FIELD_AT(32, B, Link) &&
 FIELD_AT(40, M, Link) &&
-FIELD_AT(48, LX, Link) &&
-FIELD_AT(56, LY, Link) &&
-FIELD_AT(64, Ambient, Link));
+FIELD_AT(48, CX, Link) &&
+FIELD_AT(56, CY, Link) &&
+FIELD_AT(64, LX, Link) &&
+FIELD_AT(72, LY, Link) &&
+FIELD_AT(80, Ambient, Link));
 
 struct Boundaries {
   Slice<lattice::Copy> Copies;

@@ -76,32 +76,40 @@ FIELD_AT(9, FromQ, Copy));
 struct Link {
   int32 Cell;
   int32 Other;
+  int32 To;
   int32 Term;
   int32 Body;
   uint8 Rule;
   uint8 Q;
   uint8 OtherQ;
+  uint8 ToQ;
   double A;
   double B;
   double M;
+  double CX;
+  double CY;
   double LX;
   double LY;
   double Ambient;
   bool operator==(const lattice::Link&) const = default;
 };
-static_assert(sizeof(Link) == 72 &&
+static_assert(sizeof(Link) == 88 &&
 FIELD_AT(4, Other, Link) &&
-FIELD_AT(8, Term, Link) &&
-FIELD_AT(12, Body, Link) &&
-FIELD_AT(16, Rule, Link) &&
-FIELD_AT(17, Q, Link) &&
-FIELD_AT(18, OtherQ, Link) &&
+FIELD_AT(8, To, Link) &&
+FIELD_AT(12, Term, Link) &&
+FIELD_AT(16, Body, Link) &&
+FIELD_AT(20, Rule, Link) &&
+FIELD_AT(21, Q, Link) &&
+FIELD_AT(22, OtherQ, Link) &&
+FIELD_AT(23, ToQ, Link) &&
 FIELD_AT(24, A, Link) &&
 FIELD_AT(32, B, Link) &&
 FIELD_AT(40, M, Link) &&
-FIELD_AT(48, LX, Link) &&
-FIELD_AT(56, LY, Link) &&
-FIELD_AT(64, Ambient, Link));
+FIELD_AT(48, CX, Link) &&
+FIELD_AT(56, CY, Link) &&
+FIELD_AT(64, LX, Link) &&
+FIELD_AT(72, LY, Link) &&
+FIELD_AT(80, Ambient, Link));
 
 struct Boundaries {
   Slice<lattice::Copy> Copies;
@@ -199,7 +207,24 @@ FIELD_AT(848, Results, Args<uint16, float>) &&
 FIELD_AT(872, Idle, Args<uint16, float>) &&
 FIELD_AT(896, Start, Args<uint16, float>));
 
-template <class S, class T> DEVICE void tile(Team* t, lattice::Args<S, T>* a);
+template <class S, class T> DEVICE void tile(Team* t, lattice::Args<S, T>* a, bool general);
+
+template <class S, class T> struct window;
+
+template <> struct window<uint16, float> {
+  Slice<uint16> cells;
+  int32 rows;
+  Slice<float> shear;
+  Slice<lattice::Link> links;
+  Slice<lattice::Copy> copies;
+  bool general;
+};
+static_assert(sizeof(window<uint16, float>) == 112 &&
+FIELD_AT(24, rows, window<uint16, float>) &&
+FIELD_AT(32, shear, window<uint16, float>) &&
+FIELD_AT(56, links, window<uint16, float>) &&
+FIELD_AT(80, copies, window<uint16, float>) &&
+FIELD_AT(104, general, window<uint16, float>));
 
 DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
 
@@ -217,13 +242,11 @@ template <class S, class T> DEVICE void scatter(Slice<S> data, Array<int64, 9>* 
 
 template <> DEVICE void scatter<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f);
 
-template <class S, class T> DEVICE void boundTile(Team* t, lattice::Args<S, T>* a, Slice<S> window, Array<int64, 9>* now, int32 step);
+template <class S, class T> DEVICE void window_step(lattice::window<S, T>* w, Team* t, lattice::Args<S, T>* a, Array<int64, 9>* table, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
 
-template <class S, class T> DEVICE void reflect(Slice<S> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<T>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+template <class S, class T> DEVICE void reflect(Slice<S> data, Array<int64, 9>* now, lattice::Rates<T>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
 
-inline __device__ constexpr auto CX = Array<int32, 9>{{0, 1, 0, -1, 0, 1, -1, -1, 1}};
-
-inline __device__ constexpr auto CY = Array<int32, 9>{{0, 0, 1, 0, -1, 1, 1, -1, -1}};
+DEVICE void Boundaries_record(lattice::Boundaries* b, int32 step, int32 place, Array<double, 3> term);
 
 template <class T> DEVICE lattice::Moments Rates_Moments(lattice::Rates<T>* r, Array<T, 9>* g);
 
@@ -233,25 +256,15 @@ template <> DEVICE double Rates_inertia<float>(lattice::Rates<float>* r, double 
 
 template <> DEVICE lattice::Moments Rates_Moments<float>(lattice::Rates<float>* r, Array<float, 9>* g);
 
-template <class T> DEVICE double Rates_Equilibrium(lattice::Rates<T>* r, int32 q, lattice::Moments m);
-
-inline __device__ constexpr auto Weight = Array<double, 9>{{0.4444444444444444, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776, 0.027777777777777776}};
-
-template <> DEVICE double Rates_Equilibrium<float>(lattice::Rates<float>* r, int32 q, lattice::Moments m);
-
-inline __device__ constexpr auto Opposite = Array<int32, 9>{{0, 3, 4, 1, 2, 7, 8, 5, 6}};
-
-template <> DEVICE void reflect<uint16, float>(Slice<uint16> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<float>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+template <> DEVICE void reflect<uint16, float>(Slice<uint16> data, Array<int64, 9>* now, lattice::Rates<float>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
 
 template <class S> DEVICE void transfer(Slice<S> data, Array<int64, 9>* now, lattice::Copy* c);
 
 template <> DEVICE void transfer<uint16>(Slice<uint16> data, Array<int64, 9>* now, lattice::Copy* c);
 
-template <> DEVICE void boundTile<uint16, float>(Team* t, lattice::Args<uint16, float>* a, Slice<uint16> window, Array<int64, 9>* now, int32 step);
+template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
 
-template <class S, class T> DEVICE void sweepTile(Team* t, lattice::Args<S, T>* a, lattice::Rect r, Slice<S> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
-
-template <class T> DEVICE void collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear);
+template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear, bool compressible, bool forced, bool eddy);
 
 template <class T> DEVICE bool Rates_Forced(lattice::Rates<T>* r);
 
@@ -261,15 +274,9 @@ template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
 
 template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r);
 
-template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
+template <> DEVICE void window_step<uint16, float>(lattice::window<uint16, float>* w, Team* t, lattice::Args<uint16, float>* a, Array<int64, 9>* table, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
 
-template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear, bool compressible, bool forced, bool eddy);
-
-template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear);
-
-template <> DEVICE void sweepTile<uint16, float>(Team* t, lattice::Args<uint16, float>* a, lattice::Rect r, Slice<uint16> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
-
-template <> DEVICE void tile<uint16, float>(Team* t, lattice::Args<uint16, float>* a);
+template <> DEVICE void tile<uint16, float>(Team* t, lattice::Args<uint16, float>* a, bool general);
 
 DEVICE void tile16(Team* t, lattice::Args<uint16, float>* a);
 
@@ -294,7 +301,7 @@ DEVICE Array<int64, 9> InPlace(Array<int64, 9>* g, int32 pitch) {
   return Array<int64, 9>{{f[0], f[3], f[4], f[1], f[2], f[7], f[8], f[5], f[6]}};
 }
 
-// passes.go
+// tile.go
 DEVICE Array<int64, 9> windowView(int64 n, bool odd) {
   Array<int64, 9> v = {};
   #pragma unroll
@@ -315,10 +322,13 @@ template <> DEVICE Array<float, 9> gather<uint16, float>(Slice<uint16> data, Arr
 
 // sweep.go
 DEVICE int32 Modulo(int32 i, int32 n) {
-  if (i >= 0 && i < n) {
-    return i;
+  for (; i < 0; ) {
+    i += n;
   }
-  return (i % n + n) % n;
+  for (; i >= n; ) {
+    i -= n;
+  }
+  return i;
 }
 
 // lattice.go
@@ -327,6 +337,11 @@ template <> DEVICE void scatter<uint16, float>(Slice<uint16> data, Array<int64, 
   for (int64 q = 0; q < 9LL; q++) {
     data[(*v)[q] + int64(cell)] = lattice::Store<uint16, float>((*f)[q]);
   }
+}
+
+// boundary.go
+DEVICE void Boundaries_record(lattice::Boundaries* b, int32 step, int32 place, Array<double, 3> term) {
+  b->Terms[int64(step) * int64(b->PerStep) + int64(place)] = term;
 }
 
 // collide.go
@@ -339,22 +354,16 @@ template <> DEVICE lattice::Moments Rates_Moments<float>(lattice::Rates<float>* 
   double sum = double((*g)[0] + (((*g)[1] + (*g)[3]) + ((*g)[2] + (*g)[4])) + (((*g)[5] + (*g)[7]) + ((*g)[6] + (*g)[8])));
   float dp = (*g)[5] - (*g)[7];
   float dm = (*g)[6] - (*g)[8];
-  double volume = 1.0 / lattice::Rates_inertia<float>(r, sum);
+  double volume = 1.0;
+  if (r->Slope != 0.0f) {
+    volume /= lattice::Rates_inertia<float>(r, sum);
+  }
   return lattice::Moments{.Sum = sum, .UX = double((*g)[1] - (*g)[3] + (dp - dm) - r->KX / 2.0f) * volume, .UY = double((*g)[2] - (*g)[4] + (dp + dm) - r->KY / 2.0f) * volume};
 }
 
-// collide.go
-template <> DEVICE double Rates_Equilibrium<float>(lattice::Rates<float>* r, int32 q, lattice::Moments m) {
-  double cu = double(lattice::CX[q]) * m.UX + double(lattice::CY[q]) * m.UY;
-  return lattice::Weight[q] * (m.Sum + lattice::Rates_inertia<float>(r, m.Sum) * (3.0 * cu + 4.5 * cu * cu - 1.5 * (m.UX * m.UX + m.UY * m.UY)));
-}
-
 // boundary.go
-template <> DEVICE void reflect<uint16, float>(Slice<uint16> data, Array<int64, 9>* now, int32 pitch, lattice::Rates<float>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step) {
-  int32 q = int32(l->Q);
-  double g = double(lattice::Load<uint16, float>(data[(*now)[q] + int64(l->Cell)]));
-  double r = {};
-  Array<double, 3> term = {};
+template <> DEVICE void reflect<uint16, float>(Slice<uint16> data, Array<int64, 9>* now, lattice::Rates<float>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step) {
+  double g = double(lattice::Load<uint16, float>(data[(*now)[l->Q] + int64(l->Cell)]));
   if (l->Rule == uint8(0)) {
     double drive = {};
     if (l->Body >= 0) {
@@ -362,59 +371,30 @@ template <> DEVICE void reflect<uint16, float>(Slice<uint16> data, Array<int64, 
     } else {
       drive = b->Ramp[step];
     }
-    r = l->A * g + l->B * double(lattice::Load<uint16, float>(data[(*now)[l->OtherQ] + int64(l->Other)])) - l->M * drive;
-    double fx = double(lattice::CX[q]) * (g + r - 2.0 * l->Ambient) + drive * l->LY * (g - r);
-    double fy = double(lattice::CY[q]) * (g + r - 2.0 * l->Ambient) - drive * l->LX * (g - r);
-    term = Array<double, 3>{{fx, fy, l->LX * fy - l->LY * fx}};
-  } else {
-    Array<float, 9> f = lattice::gather<uint16, float>(data, now, l->Cell);
-    lattice::Moments m = lattice::Rates_Moments<float>(rates, &f);
-    term = Array<double, 3>{{l->A * m.Sum, l->A * m.UX, l->A * m.UY}};
-    m.Sum = l->M;
-    r = lattice::Rates_Equilibrium<float>(rates, q, m) + lattice::Rates_Equilibrium<float>(rates, lattice::Opposite[q], m) - g;
+    double r = l->A * g + l->B * double(lattice::Load<uint16, float>(data[(*now)[l->OtherQ] + int64(l->Other)])) - l->M * drive;
+    data[(*now)[l->ToQ] + int64(l->To)] = lattice::Store<uint16, float>(float(r));
+    if (l->Term >= 0) {
+      double sum = g + r - l->Ambient;
+      double lag = drive * (g - r);
+      double fx = l->CX * sum + l->LY * lag;
+      double fy = l->CY * sum - l->LX * lag;
+      lattice::Boundaries_record(b, step, l->Term, Array<double, 3>{{fx, fy, l->LX * fy - l->LY * fx}});
+    }
+    return;
   }
-  if (l->Rule != uint8(2)) {
-    data[(*now)[lattice::Opposite[q]] + int64(l->Cell + lattice::CY[q] * pitch + lattice::CX[q])] = lattice::Store<uint16, float>(float(r));
-  }
-  if (l->Term >= 0) {
-    b->Terms[int64(step) * int64(b->PerStep) + int64(l->Term)] = term;
+  Array<float, 9> f = lattice::gather<uint16, float>(data, now, l->Cell);
+  lattice::Moments m = lattice::Rates_Moments<float>(rates, &f);
+  if (l->Rule == uint8(1)) {
+    double cu = l->CX * m.UX + l->CY * m.UY;
+    data[(*now)[l->ToQ] + int64(l->To)] = lattice::Store<uint16, float>(float(l->B * (l->M + lattice::Rates_inertia<float>(rates, l->M) * (4.5 * cu * cu - 1.5 * (m.UX * m.UX + m.UY * m.UY))) - g));
+  } else if (l->Term >= 0) {
+    lattice::Boundaries_record(b, step, l->Term, Array<double, 3>{{l->A * m.Sum, l->A * m.UX, l->A * m.UY}});
   }
 }
 
 // boundary.go
 template <> DEVICE void transfer<uint16>(Slice<uint16> data, Array<int64, 9>* now, lattice::Copy* c) {
   data[(*now)[c->ToQ] + int64(c->To)] = data[(*now)[c->FromQ] + int64(c->From)];
-}
-
-// passes.go
-template <> DEVICE void boundTile<uint16, float>(Team* t, lattice::Args<uint16, float>* a, Slice<uint16> window, Array<int64, 9>* now, int32 step) {
-  lattice::Boundaries* b = &a->Boundaries;
-  int64 job = t->Job();
-  Slice<lattice::Link> links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]);
-  Slice<lattice::Copy> copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]);
-  if (links.len + copies.len == 0LL) {
-    return;
-  }
-  t->Barrier();
-  auto _1 = links.len + copies.len;
-  #pragma unroll 1
-  for (int64 i = t->rank(); i < _1; i += t->size()) {
-    if (i < links.len) {
-      lattice::reflect<uint16, float>(window, now, 32, &a->Grid.Rates, b, &links[i], a->Step + step);
-    } else {
-      lattice::transfer<uint16>(window, now, &copies[i - links.len]);
-    }
-  }
-}
-
-// collide.go
-template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r) {
-  return r->KX != 0.0f || r->KY != 0.0f;
-}
-
-// collide.go
-template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r) {
-  return r->Smagorinsky != 0.0f;
 }
 
 // collide.go
@@ -586,59 +566,82 @@ template <> DEVICE void Collide<float>(Array<float, 9>* f, lattice::Rates<float>
 }
 
 // collide.go
-template <> DEVICE void collide<float>(Array<float, 9>* f, lattice::Rates<float>* r, float shear) {
-  if (lattice::Rates_Forced<float>(r) || lattice::Rates_Eddy<float>(r)) {
-    lattice::Collide<float>(f, r, shear, true, lattice::Rates_Forced<float>(r), lattice::Rates_Eddy<float>(r));
-  } else {
-    lattice::Collide<float>(f, r, shear, true, false, false);
-  }
+template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r) {
+  return r->KX != 0.0f || r->KY != 0.0f;
 }
 
-// passes.go
-template <> DEVICE void sweepTile<uint16, float>(Team* t, lattice::Args<uint16, float>* a, lattice::Rect r, Slice<uint16> window, Array<int64, 9>* now, Array<int64, 9>* next, int32 step) {
+// collide.go
+template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r) {
+  return r->Smagorinsky != 0.0f;
+}
+
+// tile.go
+template <> DEVICE void window_step<uint16, float>(lattice::window<uint16, float>* w, Team* t, lattice::Args<uint16, float>* a, Array<int64, 9>* table, Array<int64, 9>* now, Array<int64, 9>* next, int32 step) {
+  lattice::Rates<float>* r = &a->Grid.Rates;
+  {
+    int64 n = w->links.len + w->copies.len;
+    if (n > 0LL) {
+      t->Barrier();
+      auto _1 = n;
+      #pragma unroll 1
+      for (int64 i = t->rank(); i < _1; i += t->size()) {
+        if (i < w->links.len) {
+          lattice::reflect<uint16, float>(w->cells, table, r, &a->Boundaries, &w->links[i], a->Step + step);
+        } else {
+          lattice::transfer<uint16>(w->cells, table, &w->copies[i - w->links.len]);
+        }
+      }
+    }
+  }
   t->Barrier();
   Array<int64, 9> from = lattice::Arrivals(now, 32);
-  Slice<float> shear = a->Grid.Shear.slice(8 + r.X - a->Steps);
-  auto _1 = int64(r.H + 2 * (a->Steps - step - 1)) * 32LL;
+  auto _3 = int64(w->rows - 2 * step - 2) * 32LL;
   #pragma unroll 1
-  for (int64 i = t->rank(); i < _1; i += t->size()) {
+  for (int64 i = t->rank(); i < _3; i += t->size()) {
     int32 cell = (step + 1) * 32 + int32(i);
-    Array<float, 9> f = lattice::gather<uint16, float>(window, &from, cell);
-    lattice::collide<float>(&f, &a->Grid.Rates, shear[i & 31LL]);
-    lattice::scatter<uint16, float>(window, next, cell, &f);
+    Array<float, 9> f = lattice::gather<uint16, float>(w->cells, &from, cell);
+    lattice::Collide<float>(&f, r, w->shear[cell & 31], w->general, w->general && lattice::Rates_Forced<float>(r), w->general && lattice::Rates_Eddy<float>(r));
+    lattice::scatter<uint16, float>(w->cells, next, cell, &f);
   }
 }
 
-// passes.go
-template <> DEVICE void tile<uint16, float>(Team* t, lattice::Args<uint16, float>* a) {
+// tile.go
+template <> DEVICE void tile<uint16, float>(Team* t, lattice::Args<uint16, float>* a, bool general) {
   lattice::Grid<uint16, float>* g = &a->Grid;
-  lattice::Rect r = a->Rects[t->Job()];
-  Slice<uint16> window = lattice::onChip<uint16>();
-  Array<int64, 9> even = lattice::windowView(window.len, false);
-  Array<int64, 9> odd = lattice::windowView(window.len, true);
-  auto _1 = int64(r.H + 2 * a->Steps) * 32LL;
+  lattice::Boundaries* b = &a->Boundaries;
+  int64 job = t->Job();
+  lattice::Rect r = a->Rects[job];
+  lattice::window<uint16, float> w = lattice::window<uint16, float>{.cells = lattice::onChip<uint16>(), .rows = r.H + 2 * a->Steps, .shear = g->Shear.slice(8 + r.X - a->Steps), .links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]), .copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]), .general = general};
+  Array<int64, 9> even = lattice::windowView(w.cells.len, false);
+  Array<int64, 9> odd = lattice::windowView(w.cells.len, true);
+  auto _1 = int64((w.rows + 3) / 4) * 32LL;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
-    int32 x = r.X - a->Steps + int32(i) % 32;
-    int32 y = r.Y - a->Steps + int32(i) / 32;
-    Array<float, 9> f = lattice::gather<uint16, float>(g->Data, &g->Now, lattice::Modulo(y, g->NY) * g->Pitch + lattice::Modulo(x, g->NX));
-    lattice::scatter<uint16, float>(window, &even, int32(i), &f);
+    int32 x = int32(i) & 31;
+    int32 y = int32(i) / 32 * 4;
+    Array<Array<float, 9>, 4> f = {};
+    #pragma unroll
+    for (int32 k = 0; k < 4; k++) {
+      f[k] = lattice::gather<uint16, float>(g->Data, &g->Now, lattice::Modulo(r.Y - a->Steps + y + k, g->NY) * g->Pitch + lattice::Modulo(r.X - a->Steps + x, g->NX));
+    }
+    #pragma unroll
+    for (int32 k = 0; k < 4; k++) {
+      lattice::scatter<uint16, float>(w.cells, &even, (y + k) * 32 + x, &f[k]);
+    }
   }
   for (int32 step = 0; step < a->Steps; step += 2) {
-    lattice::boundTile<uint16, float>(t, a, window, &a->Fine.Now, step);
-    lattice::sweepTile<uint16, float>(t, a, r, window, &even, &odd, step);
-    lattice::boundTile<uint16, float>(t, a, window, &a->Fine.Next, step + 1);
-    lattice::sweepTile<uint16, float>(t, a, r, window, &odd, &even, step + 1);
+    lattice::window_step<uint16, float>(&w, t, a, &a->Fine.Now, &even, &odd, step);
+    lattice::window_step<uint16, float>(&w, t, a, &a->Fine.Next, &odd, &even, step + 1);
   }
   t->Barrier();
-  auto _3 = int64(r.H) * 32LL;
+  auto _5 = int64(r.H) * 32LL;
   #pragma unroll 1
-  for (int64 i = t->rank(); i < _3; i += t->size()) {
+  for (int64 i = t->rank(); i < _5; i += t->size()) {
     {
-      int32 x = int32(i) % 32;
+      int32 x = int32(i) & 31;
       int32 y = int32(i) / 32;
       if (x < r.W) {
-        Array<float, 9> f = lattice::gather<uint16, float>(window, &even, (a->Steps + y) * 32 + a->Steps + x);
+        Array<float, 9> f = lattice::gather<uint16, float>(w.cells, &even, (a->Steps + y) * 32 + a->Steps + x);
         lattice::scatter<uint16, float>(g->Data, &g->Next, (r.Y + y) * g->Pitch + r.X + x, &f);
       }
     }
@@ -647,12 +650,12 @@ template <> DEVICE void tile<uint16, float>(Team* t, lattice::Args<uint16, float
 
 // kernels.go
 DEVICE void tile16(Team* t, lattice::Args<uint16, float>* a) {
-  lattice::tile<uint16, float>(t, a);
+  lattice::tile<uint16, float>(t, a, false);
 }
 
 }  // namespace lattice
 
-extern "C" __global__ void __launch_bounds__(448, 2)
+extern "C" __global__ void __launch_bounds__(320, 2)
 lattice_tile16(const __grid_constant__ lattice::Args<uint16, float> args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     lattice::tile16(&t, const_cast<lattice::Args<uint16, float>*>(&args));

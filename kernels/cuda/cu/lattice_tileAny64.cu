@@ -1,0 +1,665 @@
+// Code generated from github.com/motes/motes/kernels/lattice.tileAny64 by gencuda. DO NOT EDIT.
+
+#include "team.cuh"
+
+namespace motes {
+
+namespace lattice {
+
+template <class S, class T> struct Args;
+
+template <class S, class T> struct Grid;
+
+template <class T> struct Rates;
+
+template <> struct Rates<double> {
+  double Bulk;
+  double Ghost;
+  double Flux;
+  double Rest;
+  double Slope;
+  double KX;
+  double KY;
+  double Smagorinsky;
+  double Follow;
+  double FluxUp;
+  double FluxDown;
+  bool operator==(const lattice::Rates<double>&) const = default;
+};
+static_assert(sizeof(Rates<double>) == 88 &&
+FIELD_AT(8, Ghost, Rates<double>) &&
+FIELD_AT(16, Flux, Rates<double>) &&
+FIELD_AT(24, Rest, Rates<double>) &&
+FIELD_AT(32, Slope, Rates<double>) &&
+FIELD_AT(40, KX, Rates<double>) &&
+FIELD_AT(48, KY, Rates<double>) &&
+FIELD_AT(56, Smagorinsky, Rates<double>) &&
+FIELD_AT(64, Follow, Rates<double>) &&
+FIELD_AT(72, FluxUp, Rates<double>) &&
+FIELD_AT(80, FluxDown, Rates<double>));
+
+template <> struct Grid<double, double> {
+  Slice<double> Data;
+  Array<int64, 9> Now;
+  Array<int64, 9> Next;
+  int32 NX;
+  int32 NY;
+  int32 Pitch;
+  Slice<double> Shear;
+  lattice::Rates<double> Rates;
+  Slice<int32> Tally;
+  int32 TallyOrigin;
+};
+static_assert(sizeof(Grid<double, double>) == 328 &&
+FIELD_AT(24, Now, Grid<double, double>) &&
+FIELD_AT(96, Next, Grid<double, double>) &&
+FIELD_AT(168, NX, Grid<double, double>) &&
+FIELD_AT(172, NY, Grid<double, double>) &&
+FIELD_AT(176, Pitch, Grid<double, double>) &&
+FIELD_AT(184, Shear, Grid<double, double>) &&
+FIELD_AT(208, Rates, Grid<double, double>) &&
+FIELD_AT(296, Tally, Grid<double, double>) &&
+FIELD_AT(320, TallyOrigin, Grid<double, double>));
+
+struct Copy {
+  int32 To;
+  int32 From;
+  uint8 ToQ;
+  uint8 FromQ;
+  bool operator==(const lattice::Copy&) const = default;
+};
+static_assert(sizeof(Copy) == 12 &&
+FIELD_AT(4, From, Copy) &&
+FIELD_AT(8, ToQ, Copy) &&
+FIELD_AT(9, FromQ, Copy));
+
+struct Link {
+  int32 Cell;
+  int32 Other;
+  int32 To;
+  int32 Term;
+  int32 Body;
+  uint8 Rule;
+  uint8 Q;
+  uint8 OtherQ;
+  uint8 ToQ;
+  double A;
+  double B;
+  double M;
+  double CX;
+  double CY;
+  double LX;
+  double LY;
+  double Ambient;
+  bool operator==(const lattice::Link&) const = default;
+};
+static_assert(sizeof(Link) == 88 &&
+FIELD_AT(4, Other, Link) &&
+FIELD_AT(8, To, Link) &&
+FIELD_AT(12, Term, Link) &&
+FIELD_AT(16, Body, Link) &&
+FIELD_AT(20, Rule, Link) &&
+FIELD_AT(21, Q, Link) &&
+FIELD_AT(22, OtherQ, Link) &&
+FIELD_AT(23, ToQ, Link) &&
+FIELD_AT(24, A, Link) &&
+FIELD_AT(32, B, Link) &&
+FIELD_AT(40, M, Link) &&
+FIELD_AT(48, CX, Link) &&
+FIELD_AT(56, CY, Link) &&
+FIELD_AT(64, LX, Link) &&
+FIELD_AT(72, LY, Link) &&
+FIELD_AT(80, Ambient, Link));
+
+struct Boundaries {
+  Slice<lattice::Copy> Copies;
+  Slice<lattice::Link> Links;
+  Slice<double> Spins;
+  Slice<double> Ramp;
+  Slice<Array<double, 3>> Terms;
+  int32 PerStep;
+};
+static_assert(sizeof(Boundaries) == 128 &&
+FIELD_AT(24, Links, Boundaries) &&
+FIELD_AT(48, Spins, Boundaries) &&
+FIELD_AT(72, Ramp, Boundaries) &&
+FIELD_AT(96, Terms, Boundaries) &&
+FIELD_AT(120, PerStep, Boundaries));
+
+struct Rect {
+  int32 X;
+  int32 Y;
+  int32 W;
+  int32 H;
+  bool operator==(const lattice::Rect&) const = default;
+};
+static_assert(sizeof(Rect) == 16 &&
+FIELD_AT(4, Y, Rect) &&
+FIELD_AT(8, W, Rect) &&
+FIELD_AT(12, H, Rect));
+
+struct Ring {
+  int32 Cell;
+  int32 X;
+  int32 Left;
+  int32 Right;
+  int32 Down;
+  int32 Up;
+  int32 Child;
+  Array<uint8, 4> Crossing;
+  bool AlongX;
+  bool AlongY;
+  bool operator==(const lattice::Ring&) const = default;
+};
+static_assert(sizeof(Ring) == 36 &&
+FIELD_AT(4, X, Ring) &&
+FIELD_AT(8, Left, Ring) &&
+FIELD_AT(12, Right, Ring) &&
+FIELD_AT(16, Down, Ring) &&
+FIELD_AT(20, Up, Ring) &&
+FIELD_AT(24, Child, Ring) &&
+FIELD_AT(28, Crossing, Ring) &&
+FIELD_AT(32, AlongX, Ring) &&
+FIELD_AT(33, AlongY, Ring));
+
+struct Moments {
+  double Sum;
+  double UX;
+  double UY;
+  bool operator==(const lattice::Moments&) const = default;
+};
+static_assert(sizeof(Moments) == 24 &&
+FIELD_AT(8, UX, Moments) &&
+FIELD_AT(16, UY, Moments));
+
+template <> struct Args<double, double> {
+  lattice::Grid<double, double> Grid;
+  lattice::Boundaries Boundaries;
+  int32 Task;
+  int32 Chunk;
+  int32 Step;
+  int32 Steps;
+  Slice<lattice::Rect> Rects;
+  Slice<int32> FirstCopy;
+  Slice<int32> FirstLink;
+  lattice::Grid<double, double> Fine;
+  Slice<lattice::Ring> Rings;
+  bool Ray;
+  Slice<int32> FirstTerm;
+  Slice<Array<double, 3>> Results;
+  Slice<uint8> Idle;
+  lattice::Moments Start;
+};
+static_assert(sizeof(Args<double, double>) == 1000 &&
+FIELD_AT(328, Boundaries, Args<double, double>) &&
+FIELD_AT(456, Task, Args<double, double>) &&
+FIELD_AT(460, Chunk, Args<double, double>) &&
+FIELD_AT(464, Step, Args<double, double>) &&
+FIELD_AT(468, Steps, Args<double, double>) &&
+FIELD_AT(472, Rects, Args<double, double>) &&
+FIELD_AT(496, FirstCopy, Args<double, double>) &&
+FIELD_AT(520, FirstLink, Args<double, double>) &&
+FIELD_AT(544, Fine, Args<double, double>) &&
+FIELD_AT(872, Rings, Args<double, double>) &&
+FIELD_AT(896, Ray, Args<double, double>) &&
+FIELD_AT(904, FirstTerm, Args<double, double>) &&
+FIELD_AT(928, Results, Args<double, double>) &&
+FIELD_AT(952, Idle, Args<double, double>) &&
+FIELD_AT(976, Start, Args<double, double>));
+
+template <class S, class T> DEVICE void tile(Team* t, lattice::Args<S, T>* a, bool general);
+
+template <class S, class T> struct window;
+
+template <> struct window<double, double> {
+  Slice<double> cells;
+  int32 rows;
+  Slice<double> shear;
+  Slice<lattice::Link> links;
+  Slice<lattice::Copy> copies;
+  bool general;
+};
+static_assert(sizeof(window<double, double>) == 112 &&
+FIELD_AT(24, rows, window<double, double>) &&
+FIELD_AT(32, shear, window<double, double>) &&
+FIELD_AT(56, links, window<double, double>) &&
+FIELD_AT(80, copies, window<double, double>) &&
+FIELD_AT(104, general, window<double, double>));
+
+DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
+
+DEVICE Array<int64, 9> InPlace(Array<int64, 9>* g, int32 pitch);
+
+DEVICE Array<int64, 9> windowView(int64 n, bool odd);
+
+template <class S, class T> DEVICE Array<T, 9> gather(Slice<S> data, Array<int64, 9>* v, int32 cell);
+
+template <> DEVICE Array<double, 9> gather<double, double>(Slice<double> data, Array<int64, 9>* v, int32 cell);
+
+DEVICE int32 Modulo(int32 i, int32 n);
+
+template <class S, class T> DEVICE void scatter(Slice<S> data, Array<int64, 9>* v, int32 cell, Array<T, 9>* f);
+
+template <> DEVICE void scatter<double, double>(Slice<double> data, Array<int64, 9>* v, int32 cell, Array<double, 9>* f);
+
+template <class S, class T> DEVICE void window_step(lattice::window<S, T>* w, Team* t, lattice::Args<S, T>* a, Array<int64, 9>* table, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
+
+template <class S, class T> DEVICE void reflect(Slice<S> data, Array<int64, 9>* now, lattice::Rates<T>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+
+DEVICE void Boundaries_record(lattice::Boundaries* b, int32 step, int32 place, Array<double, 3> term);
+
+template <class T> DEVICE lattice::Moments Rates_Moments(lattice::Rates<T>* r, Array<T, 9>* g);
+
+template <class T> DEVICE double Rates_inertia(lattice::Rates<T>* r, double sum);
+
+template <> DEVICE double Rates_inertia<double>(lattice::Rates<double>* r, double sum);
+
+template <> DEVICE lattice::Moments Rates_Moments<double>(lattice::Rates<double>* r, Array<double, 9>* g);
+
+template <> DEVICE void reflect<double, double>(Slice<double> data, Array<int64, 9>* now, lattice::Rates<double>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
+
+template <class S> DEVICE void transfer(Slice<S> data, Array<int64, 9>* now, lattice::Copy* c);
+
+template <> DEVICE void transfer<double>(Slice<double> data, Array<int64, 9>* now, lattice::Copy* c);
+
+template <class T> DEVICE void Collide(Array<T, 9>* f, lattice::Rates<T>* r, T shear, bool compressible, bool forced, bool eddy);
+
+template <> DEVICE void Collide<double>(Array<double, 9>* f, lattice::Rates<double>* r, double shear, bool compressible, bool forced, bool eddy);
+
+template <class T> DEVICE bool Rates_Forced(lattice::Rates<T>* r);
+
+template <> DEVICE bool Rates_Forced<double>(lattice::Rates<double>* r);
+
+template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
+
+template <> DEVICE bool Rates_Eddy<double>(lattice::Rates<double>* r);
+
+template <> DEVICE void window_step<double, double>(lattice::window<double, double>* w, Team* t, lattice::Args<double, double>* a, Array<int64, 9>* table, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
+
+template <> DEVICE void tile<double, double>(Team* t, lattice::Args<double, double>* a, bool general);
+
+DEVICE void tileAny64(Team* t, lattice::Args<double, double>* a);
+
+}  // namespace lattice
+
+}  // namespace motes
+
+#include "lattice/lattice.cuh"
+
+namespace motes {
+
+namespace lattice {
+
+// lattice.go
+DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch) {
+  return Array<int64, 9>{{(*g)[0], (*g)[1] - 1LL, (*g)[2] - int64(pitch), (*g)[3] + 1LL, (*g)[4] + int64(pitch), (*g)[5] - int64(pitch) - 1LL, (*g)[6] - int64(pitch) + 1LL, (*g)[7] + int64(pitch) + 1LL, (*g)[8] + int64(pitch) - 1LL}};
+}
+
+// lattice.go
+DEVICE Array<int64, 9> InPlace(Array<int64, 9>* g, int32 pitch) {
+  Array<int64, 9> f = lattice::Arrivals(g, pitch);
+  return Array<int64, 9>{{f[0], f[3], f[4], f[1], f[2], f[7], f[8], f[5], f[6]}};
+}
+
+// tile.go
+DEVICE Array<int64, 9> windowView(int64 n, bool odd) {
+  Array<int64, 9> v = {};
+  #pragma unroll
+  for (int64 q = 0; q < 9; q++) {
+    v[q] = q * (n / 9LL) + 1LL;
+  }
+  if (odd) {
+    return lattice::InPlace(&v, 32);
+  }
+  return v;
+}
+
+// lattice.go
+template <> DEVICE Array<double, 9> gather<double, double>(Slice<double> data, Array<int64, 9>* v, int32 cell) {
+  int64 i = int64(cell);
+  return Array<double, 9>{{lattice::Load<double, double>(data[(*v)[0] + i]), lattice::Load<double, double>(data[(*v)[1] + i]), lattice::Load<double, double>(data[(*v)[2] + i]), lattice::Load<double, double>(data[(*v)[3] + i]), lattice::Load<double, double>(data[(*v)[4] + i]), lattice::Load<double, double>(data[(*v)[5] + i]), lattice::Load<double, double>(data[(*v)[6] + i]), lattice::Load<double, double>(data[(*v)[7] + i]), lattice::Load<double, double>(data[(*v)[8] + i])}};
+}
+
+// sweep.go
+DEVICE int32 Modulo(int32 i, int32 n) {
+  for (; i < 0; ) {
+    i += n;
+  }
+  for (; i >= n; ) {
+    i -= n;
+  }
+  return i;
+}
+
+// lattice.go
+template <> DEVICE void scatter<double, double>(Slice<double> data, Array<int64, 9>* v, int32 cell, Array<double, 9>* f) {
+  #pragma unroll
+  for (int64 q = 0; q < 9LL; q++) {
+    data[(*v)[q] + int64(cell)] = lattice::Store<double, double>((*f)[q]);
+  }
+}
+
+// boundary.go
+DEVICE void Boundaries_record(lattice::Boundaries* b, int32 step, int32 place, Array<double, 3> term) {
+  b->Terms[int64(step) * int64(b->PerStep) + int64(place)] = term;
+}
+
+// collide.go
+template <> DEVICE double Rates_inertia<double>(lattice::Rates<double>* r, double sum) {
+  return double(r->Rest) + double(r->Slope) * sum;
+}
+
+// collide.go
+template <> DEVICE lattice::Moments Rates_Moments<double>(lattice::Rates<double>* r, Array<double, 9>* g) {
+  double sum = double((*g)[0] + (((*g)[1] + (*g)[3]) + ((*g)[2] + (*g)[4])) + (((*g)[5] + (*g)[7]) + ((*g)[6] + (*g)[8])));
+  double dp = (*g)[5] - (*g)[7];
+  double dm = (*g)[6] - (*g)[8];
+  double volume = 1.0;
+  if (r->Slope != 0.0) {
+    volume /= lattice::Rates_inertia<double>(r, sum);
+  }
+  return lattice::Moments{.Sum = sum, .UX = double((*g)[1] - (*g)[3] + (dp - dm) - r->KX / 2.0) * volume, .UY = double((*g)[2] - (*g)[4] + (dp + dm) - r->KY / 2.0) * volume};
+}
+
+// boundary.go
+template <> DEVICE void reflect<double, double>(Slice<double> data, Array<int64, 9>* now, lattice::Rates<double>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step) {
+  double g = double(lattice::Load<double, double>(data[(*now)[l->Q] + int64(l->Cell)]));
+  if (l->Rule == uint8(0)) {
+    double drive = {};
+    if (l->Body >= 0) {
+      drive = b->Spins[l->Body];
+    } else {
+      drive = b->Ramp[step];
+    }
+    double r = l->A * g + l->B * double(lattice::Load<double, double>(data[(*now)[l->OtherQ] + int64(l->Other)])) - l->M * drive;
+    data[(*now)[l->ToQ] + int64(l->To)] = lattice::Store<double, double>(double(r));
+    if (l->Term >= 0) {
+      double sum = g + r - l->Ambient;
+      double lag = drive * (g - r);
+      double fx = l->CX * sum + l->LY * lag;
+      double fy = l->CY * sum - l->LX * lag;
+      lattice::Boundaries_record(b, step, l->Term, Array<double, 3>{{fx, fy, l->LX * fy - l->LY * fx}});
+    }
+    return;
+  }
+  Array<double, 9> f = lattice::gather<double, double>(data, now, l->Cell);
+  lattice::Moments m = lattice::Rates_Moments<double>(rates, &f);
+  if (l->Rule == uint8(1)) {
+    double cu = l->CX * m.UX + l->CY * m.UY;
+    data[(*now)[l->ToQ] + int64(l->To)] = lattice::Store<double, double>(double(l->B * (l->M + lattice::Rates_inertia<double>(rates, l->M) * (4.5 * cu * cu - 1.5 * (m.UX * m.UX + m.UY * m.UY))) - g));
+  } else if (l->Term >= 0) {
+    lattice::Boundaries_record(b, step, l->Term, Array<double, 3>{{l->A * m.Sum, l->A * m.UX, l->A * m.UY}});
+  }
+}
+
+// boundary.go
+template <> DEVICE void transfer<double>(Slice<double> data, Array<int64, 9>* now, lattice::Copy* c) {
+  data[(*now)[c->ToQ] + int64(c->To)] = data[(*now)[c->FromQ] + int64(c->From)];
+}
+
+// collide.go
+template <> DEVICE void Collide<double>(Array<double, 9>* f, lattice::Rates<double>* r, double shear, bool compressible, bool forced, bool eddy) {
+  double sx = (*f)[1] + (*f)[3];
+  double sy = (*f)[2] + (*f)[4];
+  double sp = (*f)[5] + (*f)[7];
+  double sm = (*f)[6] + (*f)[8];
+  double axial = sx + sy;
+  double diagonal = sp + sm;
+  double normal = sx - sy;
+  double cross = sp - sm;
+  double volume = 1.0;
+  if (compressible) {
+    volume = lattice::reciprocal<double>(lattice::fma<double>(r->Slope, (*f)[0] + axial + diagonal, r->Rest));
+  }
+  double energy = lattice::fma<double>(-2.0, (*f)[0], lattice::fma<double>(4.0, diagonal, axial));
+  double ghost = (*f)[0] - axial;
+  double ax = (*f)[1] - (*f)[3];
+  double ay = (*f)[2] - (*f)[4];
+  double dp = (*f)[5] - (*f)[7];
+  double dm = (*f)[6] - (*f)[8];
+  double dx = dp - dm;
+  double dy = dp + dm;
+  double jx = ax + dx;
+  double jy = ay + dy;
+  double qx = lattice::fma<double>(2.0, dx, -ax);
+  double qy = lattice::fma<double>(2.0, dy, -ay);
+  double work = {};
+  double pushNormal = {};
+  double pushCross = {};
+  if (forced) {
+    auto _1 = lattice::fma<double>(0.5, r->KX, jx);
+    auto _2 = lattice::fma<double>(0.5, r->KY, jy);
+    jx = _1;
+    jy = _2;
+    double ux = jx * volume;
+    double uy = jy * volume;
+    auto _3 = lattice::fma<double>(ux, r->KX, uy * r->KY);
+    auto _4 = lattice::fma<double>(ux, r->KX, -uy * r->KY);
+    auto _5 = lattice::fma<double>(ux, r->KY, uy * r->KX);
+    work = _3;
+    pushNormal = _4;
+    pushCross = _5;
+    auto _6 = lattice::fma<double>(3.0, work, energy);
+    auto _7 = ghost - work;
+    energy = _6;
+    ghost = _7;
+    auto _8 = normal + pushNormal;
+    auto _9 = lattice::fma<double>(0.5, pushCross, cross);
+    normal = _8;
+    cross = _9;
+  }
+  double jyy = jy * jy;
+  double kinetic = lattice::fma<double>(jx, jx, jyy) * volume;
+  auto _10 = lattice::fma<double>(volume, lattice::fma<double>(-jx, jx, jyy), normal);
+  auto _11 = lattice::fma<double>(-volume, jx * jy, cross);
+  normal = _10;
+  cross = _11;
+  auto _12 = lattice::fma<double>(-3.0, kinetic, energy);
+  auto _13 = ghost + kinetic;
+  energy = _12;
+  ghost = _13;
+  double bulkRate = r->Bulk;
+  double ghostRate = r->Ghost;
+  double fluxRate = r->Flux;
+  if (eddy) {
+    double stress = lattice::sqrt<double>(lattice::fma<double>(energy * 0.05555555555555555, energy, lattice::fma<double>(0.5 * normal, normal, 2.0 * cross * cross)));
+    shear = 2.0 * shear * lattice::reciprocal<double>(1.0 + lattice::sqrt<double>(lattice::fma<double>(r->Smagorinsky * shear * shear, stress * volume, 1.0)));
+    auto _14 = lattice::fma<double>(r->Follow, shear, bulkRate);
+    auto _15 = lattice::fma<double>(r->Follow, shear, ghostRate);
+    bulkRate = _14;
+    ghostRate = _15;
+    fluxRate = lattice::fma<double>(r->FluxUp, shear, fluxRate) * lattice::reciprocal<double>(lattice::fma<double>(r->FluxDown, shear, 1.0));
+  }
+  auto _16 = qx * (fluxRate * -0.08333333333333333);
+  auto _17 = qy * (fluxRate * -0.08333333333333333);
+  qx = _16;
+  qy = _17;
+  double alongP = qy + qx;
+  double alongM = qy - qx;
+  if (forced) {
+    auto _18 = alongP + (r->KY + r->KX) * 0.08333333333333333;
+    auto _19 = alongM + (r->KY - r->KX) * 0.08333333333333333;
+    alongP = _18;
+    alongM = _19;
+    auto _20 = qx - r->KX * 0.16666666666666666;
+    auto _21 = qy - r->KY * 0.16666666666666666;
+    qx = _20;
+    qy = _21;
+  }
+  auto& _22 = (*f)[1];
+  auto& _23 = (*f)[3];
+  auto& _24 = (*f)[2];
+  auto& _25 = (*f)[4];
+  auto _26 = lattice::fma<double>(-2.0, qx, (*f)[1]);
+  auto _27 = lattice::fma<double>(2.0, qx, (*f)[3]);
+  auto _28 = lattice::fma<double>(-2.0, qy, (*f)[2]);
+  auto _29 = lattice::fma<double>(2.0, qy, (*f)[4]);
+  _22 = _26;
+  _23 = _27;
+  _24 = _28;
+  _25 = _29;
+  auto& _30 = (*f)[5];
+  auto& _31 = (*f)[7];
+  auto& _32 = (*f)[6];
+  auto& _33 = (*f)[8];
+  auto _34 = (*f)[5] + alongP;
+  auto _35 = (*f)[7] - alongP;
+  auto _36 = (*f)[6] + alongM;
+  auto _37 = (*f)[8] - alongM;
+  _30 = _34;
+  _31 = _35;
+  _32 = _36;
+  _33 = _37;
+  auto _38 = energy * (bulkRate * -0.027777777777777776);
+  auto _39 = ghost * (ghostRate * -0.08333333333333333);
+  auto _40 = -0.25 * shear;
+  energy = _38;
+  ghost = _39;
+  shear = _40;
+  double onAxial = lattice::fma<double>(-2.0, ghost, -energy);
+  double onDiagonal = lattice::fma<double>(2.0, energy, ghost);
+  if (forced) {
+    auto _41 = lattice::fma<double>(0.16666666666666666, work, onAxial);
+    auto _42 = lattice::fma<double>(0.16666666666666666, work, onDiagonal);
+    onAxial = _41;
+    onDiagonal = _42;
+  }
+  double onX = lattice::fma<double>(shear, normal, onAxial);
+  double onY = lattice::fma<double>(-shear, normal, onAxial);
+  double onP = lattice::fma<double>(shear, cross, onDiagonal);
+  double onM = lattice::fma<double>(-shear, cross, onDiagonal);
+  if (forced) {
+    auto _43 = lattice::fma<double>(0.5, pushNormal, onX);
+    auto _44 = lattice::fma<double>(-0.5, pushNormal, onY);
+    onX = _43;
+    onY = _44;
+    auto _45 = lattice::fma<double>(0.25, pushCross, onP);
+    auto _46 = lattice::fma<double>(-0.25, pushCross, onM);
+    onP = _45;
+    onM = _46;
+  }
+  (*f)[0] = lattice::fma<double>(-4.0, onAxial + onDiagonal, (*f)[0]);
+  auto& _47 = (*f)[1];
+  auto& _48 = (*f)[3];
+  auto& _49 = (*f)[2];
+  auto& _50 = (*f)[4];
+  auto _51 = (*f)[1] + onX;
+  auto _52 = (*f)[3] + onX;
+  auto _53 = (*f)[2] + onY;
+  auto _54 = (*f)[4] + onY;
+  _47 = _51;
+  _48 = _52;
+  _49 = _53;
+  _50 = _54;
+  auto& _55 = (*f)[5];
+  auto& _56 = (*f)[7];
+  auto& _57 = (*f)[6];
+  auto& _58 = (*f)[8];
+  auto _59 = (*f)[5] + onP;
+  auto _60 = (*f)[7] + onP;
+  auto _61 = (*f)[6] + onM;
+  auto _62 = (*f)[8] + onM;
+  _55 = _59;
+  _56 = _60;
+  _57 = _61;
+  _58 = _62;
+}
+
+// collide.go
+template <> DEVICE bool Rates_Forced<double>(lattice::Rates<double>* r) {
+  return r->KX != 0.0 || r->KY != 0.0;
+}
+
+// collide.go
+template <> DEVICE bool Rates_Eddy<double>(lattice::Rates<double>* r) {
+  return r->Smagorinsky != 0.0;
+}
+
+// tile.go
+template <> DEVICE void window_step<double, double>(lattice::window<double, double>* w, Team* t, lattice::Args<double, double>* a, Array<int64, 9>* table, Array<int64, 9>* now, Array<int64, 9>* next, int32 step) {
+  lattice::Rates<double>* r = &a->Grid.Rates;
+  {
+    int64 n = w->links.len + w->copies.len;
+    if (n > 0LL) {
+      t->Barrier();
+      auto _1 = n;
+      #pragma unroll 1
+      for (int64 i = t->rank(); i < _1; i += t->size()) {
+        if (i < w->links.len) {
+          lattice::reflect<double, double>(w->cells, table, r, &a->Boundaries, &w->links[i], a->Step + step);
+        } else {
+          lattice::transfer<double>(w->cells, table, &w->copies[i - w->links.len]);
+        }
+      }
+    }
+  }
+  t->Barrier();
+  Array<int64, 9> from = lattice::Arrivals(now, 32);
+  auto _3 = int64(w->rows - 2 * step - 2) * 32LL;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _3; i += t->size()) {
+    int32 cell = (step + 1) * 32 + int32(i);
+    Array<double, 9> f = lattice::gather<double, double>(w->cells, &from, cell);
+    lattice::Collide<double>(&f, r, w->shear[cell & 31], w->general, w->general && lattice::Rates_Forced<double>(r), w->general && lattice::Rates_Eddy<double>(r));
+    lattice::scatter<double, double>(w->cells, next, cell, &f);
+  }
+}
+
+// tile.go
+template <> DEVICE void tile<double, double>(Team* t, lattice::Args<double, double>* a, bool general) {
+  lattice::Grid<double, double>* g = &a->Grid;
+  lattice::Boundaries* b = &a->Boundaries;
+  int64 job = t->Job();
+  lattice::Rect r = a->Rects[job];
+  lattice::window<double, double> w = lattice::window<double, double>{.cells = lattice::onChip<double>(), .rows = r.H + 2 * a->Steps, .shear = g->Shear.slice(8 + r.X - a->Steps), .links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]), .copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]), .general = general};
+  Array<int64, 9> even = lattice::windowView(w.cells.len, false);
+  Array<int64, 9> odd = lattice::windowView(w.cells.len, true);
+  auto _1 = int64((w.rows + 3) / 4) * 32LL;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _1; i += t->size()) {
+    int32 x = int32(i) & 31;
+    int32 y = int32(i) / 32 * 4;
+    Array<Array<double, 9>, 4> f = {};
+    #pragma unroll
+    for (int32 k = 0; k < 4; k++) {
+      f[k] = lattice::gather<double, double>(g->Data, &g->Now, lattice::Modulo(r.Y - a->Steps + y + k, g->NY) * g->Pitch + lattice::Modulo(r.X - a->Steps + x, g->NX));
+    }
+    #pragma unroll
+    for (int32 k = 0; k < 4; k++) {
+      lattice::scatter<double, double>(w.cells, &even, (y + k) * 32 + x, &f[k]);
+    }
+  }
+  for (int32 step = 0; step < a->Steps; step += 2) {
+    lattice::window_step<double, double>(&w, t, a, &a->Fine.Now, &even, &odd, step);
+    lattice::window_step<double, double>(&w, t, a, &a->Fine.Next, &odd, &even, step + 1);
+  }
+  t->Barrier();
+  auto _5 = int64(r.H) * 32LL;
+  #pragma unroll 1
+  for (int64 i = t->rank(); i < _5; i += t->size()) {
+    {
+      int32 x = int32(i) & 31;
+      int32 y = int32(i) / 32;
+      if (x < r.W) {
+        Array<double, 9> f = lattice::gather<double, double>(w.cells, &even, (a->Steps + y) * 32 + a->Steps + x);
+        lattice::scatter<double, double>(g->Data, &g->Next, (r.Y + y) * g->Pitch + r.X + x, &f);
+      }
+    }
+  }
+}
+
+// kernels.go
+DEVICE void tileAny64(Team* t, lattice::Args<double, double>* a) {
+  lattice::tile<double, double>(t, a, true);
+}
+
+}  // namespace lattice
+
+extern "C" __global__ void __launch_bounds__(320, 2)
+lattice_tileAny64(const __grid_constant__ lattice::Args<double, double> args, const Launch launch) {
+  for (Team t(launch); t.working(); t.next()) {
+    lattice::tileAny64(&t, const_cast<lattice::Args<double, double>*>(&args));
+  }
+}
+
+}  // namespace motes
