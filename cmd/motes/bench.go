@@ -80,6 +80,9 @@ func (b *bench) run(ctx context.Context) error {
 	if err == nil {
 		err = b.flows(ctx)
 	}
+	if err == nil {
+		err = b.reactors(ctx)
+	}
 	if err == nil && len(b.rows) == 0 {
 		err = fmt.Errorf("no work matches %q; try brownian, 1x1024 or flow", b.pattern)
 	}
@@ -113,6 +116,18 @@ func (b *bench) flows(ctx context.Context) error {
 		if name := fmt.Sprintf("flow %s %dx%d", f.Name, f.Config.NX, f.Config.NY); b.pattern.MatchString(name) && ctx.Err() == nil {
 			seconds, status, err := f.Time(b.device, b.about)
 			if err = b.report(name, seconds, float64(status.Updates), status.Bytes, err); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (b *bench) reactors(ctx context.Context) error {
+	for _, r := range workload.Reactors(b.device.Name() != "cpu") {
+		if name := fmt.Sprintf("reactor %s %dx%dx%d", r.Name, r.NX, r.NY, r.Slots); b.pattern.MatchString(name) && ctx.Err() == nil {
+			seconds, slots, bytes, err := r.Time(b.device, b.about)
+			if err = b.report(name, seconds, float64(slots), bytes, err); err != nil {
 				return err
 			}
 		}

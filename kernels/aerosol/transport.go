@@ -222,7 +222,7 @@ func (a *CarryParticlesArgs) donor(l *Link) (box int, volume float64, slots int)
 
 // CarryParticles makes each box anew from what stays in it and what its links bring. Depart goes first.
 //
-//motes:kernel threads=256 per=4 blocks=3
+//motes:kernel threads=512 per=2 blocks=2
 func CarryParticles(t *team.Team, a *CarryParticlesArgs) {
 	index, seconds := t.Job(), float64(a.Nanoseconds)*1e-9
 	in, out, own := a.arriving(index), a.leaving(index), a.Departures[index].Slots
@@ -255,7 +255,7 @@ func CarryParticles(t *team.Team, a *CarryParticlesArgs) {
 	t.Barrier()
 	a.book(t, &p, own)
 
-	b := box{Particles: a.Particles.part(index*a.Slots, a.Slots), meta: &a.Boxes[index]}
+	b := box{Particles: a.part(index*a.Slots, a.Slots), meta: &a.Boxes[index]}
 	if _, drift := p.regroup(t, &b.Particles, a.Slots-a.Room); !(drift <= max(a.Tolerance, 1e-12)) {
 		a.fail(t, &b, ResamplingTooCoarse, drift)
 	}

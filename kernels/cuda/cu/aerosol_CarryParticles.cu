@@ -963,7 +963,7 @@ DEVICE void CarryParticles(Team* t, aerosol::CarryParticlesArgs* a) {
 
 }  // namespace aerosol
 
-extern "C" __global__ void __launch_bounds__(256, 3)
+extern "C" __global__ void __launch_bounds__(512, 2)
 aerosol_CarryParticles(const __grid_constant__ aerosol::CarryParticlesArgs args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     aerosol::CarryParticles(&t, const_cast<aerosol::CarryParticlesArgs*>(&args));
