@@ -100,13 +100,9 @@ func (c *collider) body(b *box, i int) body {
 	return body{mass, volume, 0}
 }
 
-// kernel returns the coagulation coefficient [m³/s].
-func (c *collider) kernel(x, y body) float64 {
-	k := c.Constant + c.Additive*(x.volume+y.volume)
-	if c.physical {
-		k += c.physicalKernel(x, y)
-	}
-	return k
+// simpleKernel and physicalKernel add up to the coagulation coefficient [m³/s].
+func (c *collider) simpleKernel(x, y body) float64 {
+	return c.Constant + c.Additive*(x.volume+y.volume)
 }
 
 func (c *collider) physicalKernel(x, y body) (k float64) {
@@ -172,7 +168,7 @@ func roughRadius(volume float64) float64 {
 func (c *collider) collide(t *team.Team, b *box, slots int, h float64, stream random.Stream) (events int) {
 	p := newPairing(slots, stream)
 	up, down := cursor{run: math.MaxUint32}, cursor{run: math.MaxUint32}
-	number := b.Number
+	number, species := b.Number, b.species
 	h *= float64(p.places)
 	for k := range t.Each(p.pairs()) {
 		first, second := p.pair(k)
@@ -181,7 +177,9 @@ func (c *collider) collide(t *team.Team, b *box, slots int, h float64, stream ra
 			continue
 		}
 		ni, nj := number[i], number[j]
-		x, y := c.body(b, i), c.body(b, j)
+		var x, y body // Not by c.body, which the Go compiler does not inline.
+		x.mass, x.volume = b.Size(i, species)
+		y.mass, y.volume = b.Size(j, species)
 		if ni == 0 || nj == 0 {
 			continue
 		}
@@ -193,10 +191,14 @@ func (c *collider) collide(t *team.Team, b *box, slots int, h float64, stream ra
 		if c.spheres && c.misses(x, y, exposure, u) {
 			continue
 		}
-		if c.hook != nil {
+		if c.charged || c.hook != nil {
 			x.charge, y.charge = b.Charge[i], b.Charge[j]
 		}
-		if expected := c.kernel(x, y) * exposure; expected > u {
+		rate := c.simpleKernel(x, y)
+		if c.physical {
+			rate += c.physicalKernel(x, y)
+		}
+		if expected := rate * exposure; expected > u {
 			b.merge(i, j, math.Ceil(expected-u))
 			events++
 		}

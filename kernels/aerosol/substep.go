@@ -36,12 +36,18 @@ func (c *collider) survey(t *team.Team, b *box, stream random.Stream) (slots int
 	const none = -1 << 30
 	last, small, large, charged := int32(0), int32(none), int32(none), int32(0)
 	p0, p1, p2, p3 := int32(none), int32(none), int32(none), int32(none)
-	for i := range t.Each(len(b.Number)) {
-		number, x := b.Number[i], c.body(b, i)
-		if number != 0 {
-			n, v := 3*roughLog(number), roughLog(x.volume)
-			last, small, large, charged = int32(i+1), max(small, -v), max(large, v), charged|flag(x.charge != 0)
+	number, species := b.Number, b.species
+	for i := range t.Each(len(number)) {
+		_, volume := b.Size(i, species)
+		if number[i] > 0 {
+			n, v := 3*roughLog(number[i]), roughLog(volume)
+			last, small, large = int32(i+1), max(small, -v), max(large, v)
 			p0, p1, p2, p3 = max(p0, n), max(p1, n+v), max(p2, n+2*v), max(p3, n+3*v)
+		}
+	}
+	if c.charged {
+		for i := range t.Each(len(number)) {
+			charged |= flag(b.Charge[i] != 0)
 		}
 	}
 	all := t.Max8([8]int32{p0, p1, p2, p3, small, large, charged, last})
@@ -82,7 +88,10 @@ func (c *collider) frequency(t *team.Team, b *box, slots int, e *envelope, charg
 			number += nx + ny
 		}
 		if nx != 0 && ny != 0 {
-			rate := c.kernel(x, y)
+			rate := c.simpleKernel(x, y)
+			if c.physical {
+				rate += c.physicalKernel(x, y)
+			}
 			worst = max(worst, rate*min(nx, ny))
 			if k >= 2*count {
 				loss += rate * nx * ny

@@ -360,19 +360,7 @@ template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
 
 namespace aerosol {
 
-struct body {
-  double mass;
-  double volume;
-  double charge;
-  bool operator==(const aerosol::body&) const = default;
-};
-static_assert(sizeof(body) == 24 &&
-FIELD_AT(8, volume, body) &&
-FIELD_AT(16, charge, body));
-
 DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, Slice<aerosol::Species> species);
-
-DEVICE aerosol::body collider_body(aerosol::collider* c, aerosol::box* b, int64 i);
 
 DEVICE int32 roughLog(double x);
 
@@ -388,6 +376,16 @@ static_assert(sizeof(envelope) == 24 &&
 FIELD_AT(4, largest, envelope) &&
 FIELD_AT(8, peak, envelope));
 
+struct body {
+  double mass;
+  double volume;
+  double charge;
+  bool operator==(const aerosol::body&) const = default;
+};
+static_assert(sizeof(body) == 24 &&
+FIELD_AT(8, volume, body) &&
+FIELD_AT(16, charge, body));
+
 DEVICE double roughExp(int32 log);
 
 DEVICE Results_2<double, double> envelope_probe(aerosol::envelope* e, int64 k, int64 count);
@@ -401,6 +399,14 @@ DEVICE uint64 Stream_Bits(random::Stream s, int64 i);
 DEVICE int64 Below(uint32 bits, int64 n);
 
 }  // namespace random
+
+namespace aerosol {
+
+DEVICE aerosol::body collider_body(aerosol::collider* c, aerosol::box* b, int64 i);
+
+DEVICE double collider_simpleKernel(aerosol::collider* c, aerosol::body x, aerosol::body y);
+
+}  // namespace aerosol
 
 namespace formulas {
 
@@ -489,8 +495,6 @@ DEVICE double ShearKernel(formulas::Particle a, formulas::Particle b, double dis
 namespace aerosol {
 
 DEVICE double collider_physicalKernel(aerosol::collider* c, aerosol::body x, aerosol::body y);
-
-DEVICE double collider_kernel(aerosol::collider* c, aerosol::body x, aerosol::body y);
 
 DEVICE double collider_frequency(aerosol::collider* c, Team* t, aerosol::box* b, int64 slots, aerosol::envelope* e, double charge, random::Stream stream);
 
@@ -686,17 +690,6 @@ DEVICE Results_2<double, double> Particles_Size(aerosol::Particles* p, int64 i, 
   return Results_2<double, double>{mass, volume};
 }
 
-// coagulation.go
-DEVICE aerosol::body collider_body(aerosol::collider* c, aerosol::box* b, int64 i) {
-  auto _1 = aerosol::Particles_Size(&b->Particles, i, b->species);
-  double mass = _1.r0;
-  double volume = _1.r1;
-  if (c->charged) {
-    return aerosol::body{.mass = mass, .volume = volume, .charge = b->Particles.Charge[i]};
-  }
-  return aerosol::body{.mass = mass, .volume = volume, .charge = 0.0};
-}
-
 // state.go
 DEVICE int32 roughLog(double x) {
   return int32(go::cast<uint64>(x) >> 36) - 67043328;
@@ -753,6 +746,22 @@ DEVICE int64 Below(uint32 bits, int64 n) {
 }  // namespace random
 
 namespace aerosol {
+
+// coagulation.go
+DEVICE aerosol::body collider_body(aerosol::collider* c, aerosol::box* b, int64 i) {
+  auto _1 = aerosol::Particles_Size(&b->Particles, i, b->species);
+  double mass = _1.r0;
+  double volume = _1.r1;
+  if (c->charged) {
+    return aerosol::body{.mass = mass, .volume = volume, .charge = b->Particles.Charge[i]};
+  }
+  return aerosol::body{.mass = mass, .volume = volume, .charge = 0.0};
+}
+
+// coagulation.go
+DEVICE double collider_simpleKernel(aerosol::collider* c, aerosol::body x, aerosol::body y) {
+  return c->Mechanisms.Constant + c->Mechanisms.Additive * (x.volume + y.volume);
+}
 
 // own.go
 DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
@@ -1048,15 +1057,6 @@ DEVICE double collider_physicalKernel(aerosol::collider* c, aerosol::body x, aer
   return k;
 }
 
-// coagulation.go
-DEVICE double collider_kernel(aerosol::collider* c, aerosol::body x, aerosol::body y) {
-  double k = c->Mechanisms.Constant + c->Mechanisms.Additive * (x.volume + y.volume);
-  if (c->physical) {
-    k += aerosol::collider_physicalKernel(c, x, y);
-  }
-  return k;
-}
-
 // substep.go
 DEVICE double collider_frequency(aerosol::collider* c, Team* t, aerosol::box* b, int64 slots, aerosol::envelope* e, double charge, random::Stream stream) {
   double light = 0.0;
@@ -1118,7 +1118,10 @@ DEVICE double collider_frequency(aerosol::collider* c, Team* t, aerosol::box* b,
       number += nx + ny;
     }
     if (nx != 0.0 && ny != 0.0) {
-      double rate = aerosol::collider_kernel(c, x, y);
+      double rate = aerosol::collider_simpleKernel(c, x, y);
+      if (c->physical) {
+        rate += aerosol::collider_physicalKernel(c, x, y);
+      }
       worst = go::max(worst, rate * go::min(nx, ny));
       if (k >= 2LL * count) {
         loss += rate * nx * ny;
@@ -1141,22 +1144,22 @@ DEVICE Results_2<int64, double> collider_survey(aerosol::collider* c, Team* t, a
   int32 p1 = -1073741824;
   int32 p2 = -1073741824;
   int32 p3 = -1073741824;
-  auto _1 = b->Particles.Number.len;
+  Slice<double> number = b->Particles.Number;
+  Slice<aerosol::Species> species = b->species;
+  auto _1 = number.len;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
-    double number = b->Particles.Number[i];
-    aerosol::body x = aerosol::collider_body(c, b, i);
-    if (number != 0.0) {
-      int32 n = 3 * aerosol::roughLog(number);
-      int32 v = aerosol::roughLog(x.volume);
-      auto _3 = int32(i + 1LL);
-      auto _4 = go::max(small, -v);
-      auto _5 = go::max(large, v);
-      auto _6 = charged | aerosol::flag(x.charge != 0.0);
-      last = _3;
-      small = _4;
-      large = _5;
-      charged = _6;
+    auto _3 = aerosol::Particles_Size(&b->Particles, i, species);
+    double volume = _3.r1;
+    if (number[i] > 0.0) {
+      int32 n = 3 * aerosol::roughLog(number[i]);
+      int32 v = aerosol::roughLog(volume);
+      auto _4 = int32(i + 1LL);
+      auto _5 = go::max(small, -v);
+      auto _6 = go::max(large, v);
+      last = _4;
+      small = _5;
+      large = _6;
       auto _7 = go::max(p0, n);
       auto _8 = go::max(p1, n + v);
       auto _9 = go::max(p2, n + 2 * v);
@@ -1165,6 +1168,13 @@ DEVICE Results_2<int64, double> collider_survey(aerosol::collider* c, Team* t, a
       p1 = _8;
       p2 = _9;
       p3 = _10;
+    }
+  }
+  if (c->charged) {
+    auto _11 = number.len;
+    #pragma unroll 1
+    for (int64 i = t->rank(); i < _11; i += t->size()) {
+      charged |= aerosol::flag(b->Particles.Charge[i] != 0.0);
     }
   }
   Array<int32, 8> all = t->Max8(Array<int32, 8>{{p0, p1, p2, p3, small, large, charged, last}});
@@ -1351,6 +1361,7 @@ DEVICE int64 collider_collide(aerosol::collider* c, Team* t, aerosol::box* b, in
   aerosol::cursor up = aerosol::cursor{.run = 4294967295U};
   aerosol::cursor down = aerosol::cursor{.run = 4294967295U};
   Slice<double> number = b->Particles.Number;
+  Slice<aerosol::Species> species = b->species;
   h *= double(p.places);
   auto _1 = aerosol::pairing_pairs(&p);
   #pragma unroll 1
@@ -1365,8 +1376,18 @@ DEVICE int64 collider_collide(aerosol::collider* c, Team* t, aerosol::box* b, in
     }
     double ni = number[i];
     double nj = number[j];
-    aerosol::body x = aerosol::collider_body(c, b, i);
-    aerosol::body y = aerosol::collider_body(c, b, j);
+    aerosol::body x = {};
+    aerosol::body y = {};
+    auto& _4 = x.mass;
+    auto& _5 = x.volume;
+    auto _6 = aerosol::Particles_Size(&b->Particles, i, species);
+    _4 = _6.r0;
+    _5 = _6.r1;
+    auto& _7 = y.mass;
+    auto& _8 = y.volume;
+    auto _9 = aerosol::Particles_Size(&b->Particles, j, species);
+    _7 = _9.r0;
+    _8 = _9.r1;
     if (ni == 0.0 || nj == 0.0) {
       continue;
     }
@@ -1378,16 +1399,20 @@ DEVICE int64 collider_collide(aerosol::collider* c, Team* t, aerosol::box* b, in
     if (c->spheres && aerosol::collider_misses(c, x, y, exposure, u)) {
       continue;
     }
-    if (false) {
-      auto& _4 = x.charge;
-      auto& _5 = y.charge;
-      auto _6 = b->Particles.Charge[i];
-      auto _7 = b->Particles.Charge[j];
-      _4 = _6;
-      _5 = _7;
+    if (c->charged || false) {
+      auto& _10 = x.charge;
+      auto& _11 = y.charge;
+      auto _12 = b->Particles.Charge[i];
+      auto _13 = b->Particles.Charge[j];
+      _10 = _12;
+      _11 = _13;
+    }
+    double rate = aerosol::collider_simpleKernel(c, x, y);
+    if (c->physical) {
+      rate += aerosol::collider_physicalKernel(c, x, y);
     }
     {
-      double expected = aerosol::collider_kernel(c, x, y) * exposure;
+      double expected = rate * exposure;
       if (expected > u) {
         aerosol::box_merge(b, i, j, ::ceil(expected - u));
         ++events;

@@ -1219,6 +1219,7 @@ template <> DEVICE bool vapours_grow<Array<double, 3>>(aerosol::vapours<Array<do
         #pragma unroll
         for (int64 s = 0; s < 3LL; s++) {
           double bend = (y[s] - (*m)[s] - first[s] * 3.414213562373095) * st.damping[s] * 0.4023689270621825;
+          gain[s] *= double(aerosol::flag(y[s] > 0.0));
           r->swept[s] += st.swept[s] * 3.414213562373095;
           r->mean[s] += h * (((*m)[s] + y[s]) / 2.0 - (*start)[s] - bend);
         }

@@ -1206,6 +1206,7 @@ template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<d
         }
         for (int64 s = 0; s < 32LL; s++) {
           double bend = (y[s] - (*m)[s] - first[s] * 3.414213562373095) * st.damping[s] * 0.4023689270621825;
+          gain[s] *= double(aerosol::flag(y[s] > 0.0));
           r->swept[s] += st.swept[s] * 3.414213562373095;
           r->mean[s] += h * (((*m)[s] + y[s]) / 2.0 - (*start)[s] - bend);
         }
