@@ -7,3 +7,5 @@ func hostMemory() (free, total int64) {
 	bytes, _ := unix.SysctlUint64("hw.memsize")
 	return max(0, int64(bytes)-hostBytes.Load()), int64(bytes)
 }
+
+func preferHugePages(allocation) {}

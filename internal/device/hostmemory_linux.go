@@ -5,6 +5,8 @@ import (
 	"os"
 	"path"
 	"strings"
+	"syscall"
+	"unsafe"
 )
 
 // hostMemory returns the bytes that CPU queues may still take, and those the process
@@ -32,4 +34,11 @@ func numberAfter(text, label string) (n int64) {
 	_, rest, _ := strings.Cut(text, label)
 	_, _ = fmt.Sscan(rest, &n)
 	return n
+}
+
+// preferHugePages asks for 2 MB pages, since kernels that walk many arrays at once overflow the TLB. It is only advice.
+func preferHugePages(a allocation) {
+	if skip := int(-uintptr(a.start) % 4096); a.bytes >= 2<<20 {
+		_ = syscall.Madvise(unsafe.Slice((*byte)(a.start), a.bytes)[skip:], syscall.MADV_HUGEPAGE)
+	}
 }

@@ -59,6 +59,7 @@ func Alloc[T any](q *Queue, n int) ([]T, error) {
 	var s []T
 	if q.stream == nil {
 		s = make([]T, n)
+		preferHugePages(extent(s))
 		hostBytes.Add(int64(n * size))
 	} else {
 		start, err := q.stream.alloc(n * size)

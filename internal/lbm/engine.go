@@ -93,7 +93,7 @@ func start[S lattice.Stored, T lattice.Real](q *device.Queue, m *Mesh, kernels l
 
 // longestBatch keeps the terms of a batch small, and the checks for a blow-up rare but not far apart.
 func (e *engine[S, T]) longestBatch() int {
-	terms, budget, most := 1.0, 1e5, 240
+	terms, budget, most := 1.0, 4e5, 240
 	for _, l := range e.Levels {
 		terms += float64(l.firstTerm[len(l.firstTerm)-1]) / l.Size
 	}

@@ -63,6 +63,16 @@ func (e *engine[S, T]) waves() pass {
 	steps := min(max(cache/(stages*9*int32(e.Storage)*int32(cells/int(base.NY))), 6), 20, base.NY/bands/(2*stages))
 	return func(done, left int) int {
 		if w.Step, w.Steps = int32(done), min(steps, int32(left))&^1; w.Steps > 0 {
+			for _, l := range e.levels {
+				switch g := &l.args.Grid; {
+				case w.Finest == 0:
+					g.Next = lattice.Aligned(&g.Now, g.Pitch)
+				case e.InPlace:
+					g.Next = l.view(0, !l.odd)
+				default:
+					g.Next = l.view(1-l.buffer, false)
+				}
+			}
 			w.Prepare()
 			device.Launch(e.queue, lattice.OnCPU(lattice.Wave[S, T]), w, len(w.Bands), itemsToShare)
 			device.Launch(e.queue, lattice.OnCPU(lattice.Mend[S, T]), w, len(w.Bands), itemsToShare)

@@ -3,7 +3,7 @@ package lattice
 import "github.com/motes/motes/kernels/team"
 
 // Waves are the arguments of [Wave] and [Mend], which between them take an even
-// number of in-place steps in one pass over a CPU's memory.
+// number of steps in one pass over a CPU's memory.
 //
 // A step of the finest level has two stages, its boundary half and its sweep, and
 // the other levels' work falls into those. A stage needs only the stages before it,
@@ -29,16 +29,21 @@ type Layer[S Stored, T Real] struct {
 	from  [2]View       // as are their arrivals.
 }
 
-// Prepare reads where the populations lie. It comes before each pass.
+// Aligned is [InPlace] without the sideways shifts, so that stores do not straddle cache
+// lines. It holds only where rows are swept whole and from the left, as [Wave] sweeps one level.
+func Aligned(g *View, pitch int32) View {
+	next := InPlace(g, pitch)
+	for q := range next {
+		next[q] -= int(CX[q])
+	}
+	return next
+}
+
+// Prepare comes before each pass. Each layer's steps then go from its Now to its Next and back.
 func (w *Waves[S, T]) Prepare() {
 	for i := range w.Layers {
 		l := &w.Layers[i]
-		even, odd := l.Grid.Now, InPlace(&l.Grid.Now, l.Grid.Pitch)
-		if w.Finest == 0 { // Rows are swept whole and from the left, so stores need not shift sideways, and stay aligned.
-			for q := range odd {
-				odd[q] -= int(CX[q])
-			}
-		}
+		even, odd := l.Grid.Now, l.Grid.Next
 		l.grids, l.from = [2]Grid[S, T]{l.Grid, l.Grid}, [2]View{Arrivals(&even, l.Grid.Pitch), Arrivals(&odd, l.Grid.Pitch)}
 		l.grids[0].Next, l.grids[1].Now, l.grids[1].Next = odd, odd, even
 	}
@@ -48,9 +53,10 @@ func (w *Waves[S, T]) Prepare() {
 // the one before, which keeps the bands independent.
 func Wave[S Stored, T Real](t *team.Team, w *Waves[S, T]) {
 	band, stages, sweep := w.Bands[t.Job()], 2*w.Steps<<w.Finest, rowKernel[S](&w.Layers[0].Grid.Rates)
-	for front := band.Y; front < band.Y+band.H; front++ {
-		for stage := int32(0); stage < stages && front-stage >= band.Y+stage; stage++ {
-			w.row(front-stage, stage, sweep)
+	// Rows go a few together, so that the processor sees where they lead and reads ahead.
+	for front, rows := band.Y, max(8192/band.W, 1); front < band.Y+band.H; front += rows {
+		for stage := range stages {
+			w.stage(stage, max(front-stage, band.Y+stage), min(front+rows, band.Y+band.H)-stage, sweep)
 		}
 	}
 }
@@ -58,28 +64,28 @@ func Wave[S Stored, T Real](t *team.Team, w *Waves[S, T]) {
 // Mend does the rows that [Wave] left out, round the bottom of the job's band.
 func Mend[S Stored, T Real](t *team.Team, w *Waves[S, T]) {
 	seam, stages, sweep := w.Bands[t.Job()].Y, 2*w.Steps<<w.Finest, rowKernel[S](&w.Layers[0].Grid.Rates)
-	for front := seam; front < seam+2*stages; front++ {
-		for stage := (front-seam)/2 + 1; stage < stages; stage++ {
-			w.row(Modulo(front-stage, w.Layers[0].Grid.NY), stage, sweep)
-		}
+	for stage, ny := int32(1), w.Layers[0].Grid.NY; stage < stages; stage++ {
+		below := Modulo(seam-stage, ny)
+		w.stage(stage, below, below+stage, sweep)
+		w.stage(stage, seam, seam+stage, sweep)
 	}
 }
 
-// rows returns the layer's rows that lie in row y of the coarsest level.
-func (l *Layer[S, T]) rows(y int32) (first, end int32) {
-	return min(max(y<<l.Depth-l.Y, 0), l.Grid.NY), min(max((y+1)<<l.Depth-l.Y, 0), l.Grid.NY)
+// rows returns the layer's rows that lie in some of the coarsest level's.
+func (l *Layer[S, T]) rows(low, high int32) (first, end int32) {
+	return min(max(low<<l.Depth-l.Y, 0), l.Grid.NY), min(max(high<<l.Depth-l.Y, 0), l.Grid.NY)
 }
 
-// row does a stage's work in row y of the coarsest level. A layer sweeps in the last
-// stage of its step, which leaves its patches time to explode what the sweep overwrites.
-func (w *Waves[S, T]) row(y, stage int32, sweep rowFunc[S, T]) {
-	for i := range w.Layers {
+// stage does a stage's work from row low up to row high of the coarsest level. A layer sweeps in
+// the last stage of its step, which leaves its patches time to explode what the sweep overwrites.
+func (w *Waves[S, T]) stage(stage, low, high int32, sweep rowFunc[S, T]) {
+	for i := 0; i < len(w.Layers) && low < high; i++ {
 		l := &w.Layers[i]
 		bits := w.Finest - l.Depth + 1
 		step := stage >> bits
 		opens, closes := stage == step<<bits, stage+1 == (step+1)<<bits
 		g, from := &l.grids[step%2], &l.from[step%2]
-		if first, end := l.rows(y); opens {
+		if first, end := l.rows(low, high); opens {
 			l.bound(g, first, end, w.Step<<l.Depth+step)
 		} else if closes {
 			for _, r := range l.Swept {
@@ -91,7 +97,7 @@ func (w *Waves[S, T]) row(y, stage int32, sweep rowFunc[S, T]) {
 		if l.Parent == nil || !closes && (!opens || step%2 == 1) {
 			continue
 		}
-		first, end := l.Parent.rows(y)
+		first, end := l.Parent.rows(low, high)
 		for k := l.FirstRing[first]; k < l.FirstRing[end]; k++ {
 			ring, coarse := &l.Round[k], &l.Parent.grids[step/2%2]
 			for part := range int32(4) {

@@ -66,12 +66,14 @@ struct Copy {
   int32 From;
   uint8 ToQ;
   uint8 FromQ;
+  uint16 More;
   bool operator==(const lattice::Copy&) const = default;
 };
 static_assert(sizeof(Copy) == 12 &&
 FIELD_AT(4, From, Copy) &&
 FIELD_AT(8, ToQ, Copy) &&
-FIELD_AT(9, FromQ, Copy));
+FIELD_AT(9, FromQ, Copy) &&
+FIELD_AT(10, More, Copy));
 
 struct Link {
   int32 Cell;

@@ -66,12 +66,14 @@ struct Copy {
   int32 From;
   uint8 ToQ;
   uint8 FromQ;
+  uint16 More;
   bool operator==(const lattice::Copy&) const = default;
 };
 static_assert(sizeof(Copy) == 12 &&
 FIELD_AT(4, From, Copy) &&
 FIELD_AT(8, ToQ, Copy) &&
-FIELD_AT(9, FromQ, Copy));
+FIELD_AT(9, FromQ, Copy) &&
+FIELD_AT(10, More, Copy));
 
 struct Link {
   int32 Cell;
@@ -394,7 +396,14 @@ template <> DEVICE void reflect<uint16, float>(Slice<uint16> data, Array<int64, 
 
 // boundary.go
 template <> DEVICE void transfer<uint16>(Slice<uint16> data, Array<int64, 9>* now, lattice::Copy* c) {
-  data[(*now)[c->ToQ] + int64(c->To)] = data[(*now)[c->FromQ] + int64(c->From)];
+  int64 to = (*now)[c->ToQ] + int64(c->To);
+  int64 from = (*now)[c->FromQ] + int64(c->From);
+  {
+    data[to] = data[from];
+    if (c->More > uint16(0)) {
+      lattice::copyRun<uint16>(data, to + 1LL, from + 1LL, int64(c->More));
+    }
+  }
 }
 
 // collide.go
