@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/array"
 
 	"github.com/motes/motes/internal/table"
 	"github.com/motes/motes/internal/units"
@@ -143,6 +142,5 @@ func build(origin Table, columns []table.Column) (Table, error) {
 		}
 		seen[c.Field.Name] = true
 	}
-	t, provenance := table.New(columns...), origin.Schema().Metadata()
-	return array.NewRecord(arrow.NewSchema(t.Schema().Fields(), &provenance), t.Columns(), t.NumRows()), nil
+	return table.Like(origin, columns...), nil
 }

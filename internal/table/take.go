@@ -53,3 +53,9 @@ func takeFixed(a arrow.Array, width int, rows []int) arrow.Array {
 	buffers := []*memory.Buffer{memory.NewBufferBytes(valid), memory.NewBufferBytes(values)}
 	return array.MakeFromData(array.NewData(a.DataType(), len(rows), buffers, nil, nulls, 0))
 }
+
+// Like is [New], with the provenance of another table.
+func Like(origin arrow.Record, columns ...Column) arrow.Record {
+	t, provenance := New(columns...), origin.Schema().Metadata()
+	return array.NewRecord(arrow.NewSchema(t.Schema().Fields(), &provenance), t.Columns(), t.NumRows())
+}

@@ -1,0 +1,92 @@
+package ensemble
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/motes/motes/internal/table"
+	"github.com/motes/motes/tables"
+)
+
+// coordinates are the columns that tell a member's rows apart.
+var coordinates = []string{"time_s", "box", "diameter_m", "d_lo_m", "d_hi_m", "species", "supersaturation", "step", "body", "sensor", "level", "x", "y", "x_m", "y_m"}
+
+// Bands sums up a column of [Run]'s table over the members, at each time (and bin, species or body) and
+// for each value of the columns named in by. The result has the mean under the column's own name, the
+// median, low and high, which are two quantiles such as 0.05 and 0.95, and the count of members.
+func Bands(t tables.Table, column string, low, high float64, by ...string) (tables.Table, error) {
+	values, err := tables.Floats(t, column)
+	if err != nil {
+		return nil, err
+	}
+	if !(0 <= low && low <= high && high <= 1) {
+		return nil, fmt.Errorf("the quantiles are %g and %g, want ascending fractions such as 0.05 and 0.95", low, high)
+	}
+	by = slices.Clone(by)
+	for _, name := range coordinates {
+		if table.Has(t, name) && name != column && !slices.Contains(by, name) {
+			by = append(by, name)
+		}
+	}
+	keys, err := tables.Select(t, by...)
+	if err != nil {
+		return nil, err
+	}
+	groups, first := gather(keys, values)
+	mean, median, lows, highs := make([]float64, len(groups)), make([]float64, len(groups)), make([]float64, len(groups)), make([]float64, len(groups))
+	count := make([]int, len(groups))
+	for g, xs := range groups {
+		slices.Sort(xs)
+		mean[g], median[g], lows[g], highs[g], count[g] = stat.Mean(xs, nil), quantile(xs, 0.5), quantile(xs, low), quantile(xs, high), len(xs)
+	}
+	columns, err := table.Take(table.Columns(keys), first)
+	if err != nil {
+		return nil, err
+	}
+	own, _ := table.Find(t, column)
+	return tables.With(table.Like(t, columns...), tables.Col(column, mean).In(own.Unit()), tables.Col("median", median).In(own.Unit()),
+		tables.Col("low", lows).In(own.Unit()), tables.Col("high", highs).In(own.Unit()), tables.Col("members", count))
+}
+
+// gather groups the values, but for nulls, by the keys in their rows. It also returns each group's first row.
+func gather(keys tables.Table, values []float64) (groups [][]float64, first []int) {
+	numbers := make([][]float64, keys.NumCols())
+	for j := range numbers {
+		numbers[j], _ = table.Floats(keys, keys.ColumnName(j)) // Nil for text.
+	}
+	var key []byte
+	index := map[string]int{}
+	for i, x := range values {
+		key = key[:0]
+		for j, column := range numbers {
+			if column != nil {
+				key = binary.LittleEndian.AppendUint64(key, math.Float64bits(column[i]))
+			} else {
+				key = append(append(key, keys.Column(j).ValueStr(i)...), 0)
+			}
+		}
+		g, ok := index[string(key)]
+		if !ok {
+			g = len(first)
+			index[string(key)], first, groups = g, append(first, i), append(groups, nil)
+		}
+		if !math.IsNaN(x) {
+			groups[g] = append(groups[g], x)
+		}
+	}
+	return groups, first
+}
+
+// quantile interpolates between sorted values, as NumPy, pandas and R do by default.
+func quantile(sorted []float64, q float64) float64 {
+	if len(sorted) == 0 {
+		return math.NaN()
+	}
+	whole, part := math.Modf(q * float64(len(sorted)-1))
+	below := sorted[int(whole)]
+	return below + part*(sorted[min(int(whole)+1, len(sorted)-1)]-below)
+}
