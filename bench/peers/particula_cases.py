@@ -66,7 +66,9 @@ def tolerance(job: Work, variant: str) -> float:
     """Return how far the answers may differ: by sampling noise, by the integrators' error, or by rounding."""
     if {"coagulation", "wall-loss"} & set(job.processes):
         events = work.SHARE * job.boxes * job.slots * (job.steps + 1)
-        return float(4 * (2 / events) ** 0.5)
+        # We hold a prescribed gas through the step. Particula's falls by 9 %, so it condenses 4 % less.
+        held = 0.05 if "nucleation" in job.processes else 0
+        return float(4 * (2 / events) ** 0.5 + held)
     return 0.02 if variant == "default" else 1e-5
 
 

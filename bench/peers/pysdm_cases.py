@@ -1,5 +1,6 @@
 """Golovin's additive kernel for an hour, as in Shima et al. (2009), Fig. 2, against PySDM."""
 
+import os
 from functools import partial
 
 import numpy as np
@@ -28,6 +29,7 @@ def ours() -> Timing:
 
 def theirs(croupier: str) -> Timing:
     """Time PySDM's Numba backend without adaptive steps, with one of its ways of shuffling."""
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""  # Or importing it would start its GPU backend.
     from PySDM import Formulae, Particulator
     from PySDM.backends import Numba
     from PySDM.dynamics import Coalescence
