@@ -108,7 +108,8 @@ func (p *pool) step(k int) int {
 	}
 	alike := key^last <= p.mask
 	for s := 0; s < len(p.species) && alike; s++ {
-		alike = p.from.Mass[s*p.from.Stride+i] == p.from.Mass[s*p.from.Stride+j]
+		m := p.from.Mass[s*p.from.Stride+i]
+		alike = math.Abs(m-p.from.Mass[s*p.from.Stride+j]) <= 1e-12*m // So that rounding does not decide.
 	}
 	if !alike {
 		return gap | otherParticle

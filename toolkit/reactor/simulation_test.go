@@ -57,13 +57,13 @@ func TestCoupledRunResumesBitForBit(t *testing.T) {
 }
 
 // small returns the fields after a few steps of a small case with every kernel.
-func small(t *testing.T, dev *toolkit.Device, team int) (values []float64) {
+func small(t *testing.T, dev *toolkit.Device, team int, more ...toolkit.Setting) (values []float64) {
 	f := wake(6)
 	f.Viscosity, f.Precision = 6e-5, flow.Float64
 	f.Velocity.X = 0.1
 	air := blow(t, dev, f, 0.01)
 	defer device.ForceTeamSize(team)()
-	sim := plume(t, dev, air, reactor.Config{NX: 6, NY: 4}, 40)
+	sim := plume(t, dev, air, reactor.Config{NX: 6, NY: 4}, 40, more...)
 	must.M(sim.Step(3))
 	fields, ledger := must.M1(sim.Fields()), must.M1(sim.Ledger())
 	for _, name := range []string{"number_m3", "mass_kg_m3", "gas_H2SO4_kg_m3"} {
@@ -79,6 +79,15 @@ func TestSmallCaseAgreesOnEveryDeviceAndTeam(t *testing.T) {
 			testkit.Near(t, "a value", got, want[i], 1e-7)
 		}
 	})
+}
+
+// Devices round differently, so which particles merge must not hang on a last digit.
+func TestRoundingDoesNotDecideWhatMerges(t *testing.T) {
+	dev := open(t, "cpu")
+	want := small(t, dev, 1, toolkit.GasEmission{Species: "H2SO4", Rate: 1e-8})
+	for i, got := range small(t, dev, 1, toolkit.GasEmission{Species: "H2SO4", Rate: 1e-8 * (1 + 1e-13)}) {
+		testkit.Near(t, "a value", got, want[i], 1e-10)
+	}
 }
 
 // Particles that arise after the step was chosen diffuse too fast for it.

@@ -564,7 +564,8 @@ DEVICE int64 pool_step(aerosol::pool* p, int64 k) {
   }
   bool alike = (key ^ last) <= p->mask;
   for (int64 s = 0LL; s < p->species.len && alike; ++s) {
-    alike = p->from->Mass[s * p->from->Stride + i] == p->from->Mass[s * p->from->Stride + j];
+    double m = p->from->Mass[s * p->from->Stride + i];
+    alike = ::fabs(m - p->from->Mass[s * p->from->Stride + j]) <= 1e-12 * m;
   }
   if (!alike) {
     return gap | 2LL;
