@@ -24,7 +24,9 @@ def theirs(size: int, steps: int, pattern: str, nontemporal: bool) -> Timing:
 
     stencil, parities, in_place = lbmpy.LBStencil("D2Q9"), get_timesteps(pattern), is_inplace(pattern)
     data = ps.create_data_handling((size, size), periodicity=True, default_layout="fzyx")
-    src, dst = (data.add_array(name, values_per_cell=9, dtype=np.float32, alignment=64) for name in ("src", "dst"))
+    src, dst = (
+        data.add_array(name, values_per_cell=9, dtype=np.float32, alignment=64) for name in ("src", "dst")
+    )
     velocity = data.add_array("velocity", values_per_cell=2, dtype=np.float32)
     wave = np.sin(2 * np.pi * (np.arange(size) + 0.5) / WAVELENGTH)
 
@@ -72,7 +74,7 @@ def theirs(size: int, steps: int, pattern: str, nontemporal: bool) -> Timing:
 
 
 def cases(device: str) -> list[Case]:
-    """The two start differently, with and without viscous stress, which changes the amplitude by under 1e-3."""
+    """Only we start with the viscous stress, which changes the amplitude by under 1e-3."""
     patterns = [("pull", False), ("pull", True), ("aa", False), ("esotwist", False), ("esopull", False)]
     found = []
     for size, steps, target in [(2048, 120, 2), (256, 4800, 1)] if device == "cpu" else []:

@@ -170,6 +170,17 @@ func comparePaths[S lattice.Stored, T lattice.Real](t *rapid.T, d *device.Device
 	compare(t, "marching", run(d, p, true, func(e *engine[S, T]) pass { return e.marches(1) }, first, 12-first), want, rounding)
 }
 
+// Without a GPU, this runs the hand-written CUDA and what is generated round it.
+func TestEmulatedGPUMarchesAndTiles(t *testing.T) {
+	p := Problem{NX: 61, NY: 19, Storage: 4, Shifted: true, Incompressible: true, Physics: Physics{Tau: 0.7, Magic: 0.2}}
+	p.Bodies = []Body{{"disc", Circle{At: Point{X: 10, Y: 9}, Radius: 2.2}}}
+	want, gpu := outcome(t, noisy(t, testkit.Queue(t, "cpu").Device(), p, lattice.Kernels32, false), 1, 6), testkit.Queue(t, "emulated").Device()
+	tiled, marched := noisy(t, gpu, p, lattice.Kernels32, true), noisy(t, gpu, p, lattice.Kernels32, true)
+	marched.pass = marched.marches(1)
+	compare(t, "tiles", outcome(t, tiled, 1, 6), want, 1e-7)
+	compare(t, "marching", outcome(t, marched, 1, 6), want, 1e-7)
+}
+
 // sixteen is the smallest refined case: 16 x 16 cells, periodic, with the middle quarter refined.
 var sixteen = Problem{NX: 16, NY: 16, Storage: 8, Physics: Physics{Tau: 0.8}, Patches: []Patch{{Name: "middle", Rect: rect{X: 4, Y: 4, W: 8, H: 8}}}}
 

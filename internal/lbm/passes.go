@@ -1,6 +1,7 @@
 package lbm
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"sort"
@@ -152,28 +153,38 @@ func (e *engine[S, T]) tiles(l *level[S, T]) pass {
 			linksOf[l.address(k.x, k.y)] = append(linksOf[l.address(k.x, k.y)], k)
 		}
 	}
-	var b lattice.Boundaries
-	var tiles []rect
-	firstCopy, firstLink := []int32{0}, []int32{0}
+	type tile struct {
+		rect
+		lattice.Boundaries
+	}
+	var all []tile
 	for i, j := range cells(rect{W: (l.NX + w - 1) / w, H: (l.NY + h - 1) / h}) {
-		tile := overlap(l.whole(), rect{X: i * w, Y: j * h, W: w, H: h})
-		for x, y := range cells(grown(tile, steps-1)) {
+		t := tile{rect: overlap(l.whole(), rect{X: i * w, Y: j * h, W: w, H: h})}
+		for x, y := range cells(grown(t.rect, steps-1)) {
 			if _, _, ok := l.Image(x, y); !ok {
 				continue
 			}
 			for _, link := range linksOf[l.address(x, y)] {
-				k, cell := *link, (y-tile.Y+steps)*width+x-tile.X+steps
-				if !holds(tile, x, y) {
+				k, cell := *link, (y-t.Y+steps)*width+x-t.X+steps
+				if !holds(t.rect, x, y) {
 					k.Term = -1
 				}
-				k.addressed(&b, cell, cell+k.dy*width+k.dx, width)
+				k.addressed(&t.Boundaries, cell, cell+k.dy*width+k.dx, width)
 			}
 		}
-		tiles = append(tiles, tile)
-
 		// Links of a kind go together, so that a warp's threads do alike.
-		slices.SortFunc(b.Copies[firstCopy[len(tiles)-1]:], func(j, k lattice.Copy) int { return int(j.ToQ) - int(k.ToQ) })
-		slices.SortFunc(b.Links[firstLink[len(tiles)-1]:], func(j, k lattice.Link) int { return 9*(int(j.Rule)-int(k.Rule)) + int(j.Q) - int(k.Q) })
+		slices.SortFunc(t.Copies, func(j, k lattice.Copy) int { return int(j.ToQ) - int(k.ToQ) })
+		slices.SortFunc(t.Links, func(j, k lattice.Link) int { return 9*(int(j.Rule)-int(k.Rule)) + int(j.Q) - int(k.Q) })
+		all = append(all, t)
+	}
+
+	// The slowest tiles go first, and so to different multiprocessors.
+	slices.SortFunc(all, func(s, t tile) int { return cmp.Or(len(t.Links)-len(s.Links), len(t.Copies)-len(s.Copies)) })
+	var b lattice.Boundaries
+	var tiles []rect
+	firstCopy, firstLink := []int32{0}, []int32{0}
+	for _, t := range all {
+		tiles, b.Copies, b.Links = append(tiles, t.rect), append(b.Copies, t.Copies...), append(b.Links, t.Links...)
 		firstCopy, firstLink = append(firstCopy, int32(len(b.Copies))), append(firstLink, int32(len(b.Links)))
 	}
 	a := l.args

@@ -54,12 +54,23 @@ func tile[S Stored, T Real](t *team.Team, a *Args[S, T], general bool) {
 	even, odd := windowView(len(w.cells), false), windowView(len(w.cells), true)
 	for i := range t.Each(int((w.rows+3)/4) * WindowWidth) { // Four rows at a time, to wait for memory only once.
 		x, y := int32(i)&(WindowWidth-1), int32(i)/WindowWidth*4
-		var f [4][9]T
-		for k := range int32(4) {
-			f[k] = gather[S, T](g.Data, &g.Now, Modulo(r.Y-a.Steps+y+k, g.NY)*g.Pitch+Modulo(r.X-a.Steps+x, g.NX))
+		var cell [4]int32
+		var kept [9][4]S
+		column, row := Modulo(r.X-a.Steps+x, g.NX), Modulo(r.Y-a.Steps+y, g.NY)
+		for k := range 4 {
+			cell[k] = row*g.Pitch + column
+			if row++; row == g.NY {
+				row = 0
+			}
 		}
-		for k := range int32(4) {
-			scatter(w.cells, &even, (y+k)*WindowWidth+x, &f[k])
+		for q := range 9 {
+			plane := g.Data[g.Now[q]:]
+			kept[q] = [4]S{plane[cell[0]], plane[cell[1]], plane[cell[2]], plane[cell[3]]}
+		}
+		for q := range 9 {
+			for k := range int32(4) {
+				w.cells[even[q]+int((y+k)*WindowWidth+x)] = kept[q][k]
+			}
 		}
 	}
 	for step := int32(0); step < a.Steps; step += 2 {
@@ -69,8 +80,10 @@ func tile[S Stored, T Real](t *team.Team, a *Args[S, T], general bool) {
 	t.Barrier()
 	for i := range t.Each(int(r.H) * WindowWidth) {
 		if x, y := int32(i)&(WindowWidth-1), int32(i)/WindowWidth; x < r.W {
-			f := gather[S, T](w.cells, &even, (a.Steps+y)*WindowWidth+a.Steps+x)
-			scatter(g.Data, &g.Next, (r.Y+y)*g.Pitch+r.X+x, &f)
+			from, to := int((a.Steps+y)*WindowWidth+a.Steps+x), (r.Y+y)*g.Pitch+r.X+x
+			for q := range 9 {
+				g.Data[g.Next[q]:][to] = w.cells[even[q]+from]
+			}
 		}
 	}
 }

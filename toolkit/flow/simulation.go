@@ -79,22 +79,29 @@ func (s *Simulation) Step(n int) error {
 		return fmt.Errorf("flow: %d steps, want 0 or more", n)
 	}
 	return s.guard.Write(func() error {
-		for n > 0 {
-			batch := min(n, s.engine.Batch())
-			terms, err := s.engine.Advance(s.step, batch)
+		recorded := make(chan error, 1) // One batch is recorded while the device takes the next.
+		recorded <- nil
+		for step, end := s.step, s.step+int64(n); step < end; {
+			batch := min(int(end-step), s.engine.Batch())
+			terms, err := s.engine.Advance(step, batch)
 			if blowUp, ok := errors.AsType[*lbm.BlowUp](err); ok {
-				return s.explain(blowUp)
-			} else if err != nil {
+				err = s.explain(blowUp)
+			}
+			if err = errors.Join(<-recorded, err); err != nil {
 				return fmt.Errorf("flow: %w", err)
 			}
-			s.published.Lock()
-			err = s.publish(terms, batch)
-			if s.published.Unlock(); err != nil {
-				return fmt.Errorf("flow: %w", err)
+			record := func() {
+				s.published.Lock()
+				defer s.published.Unlock()
+				recorded <- s.publish(terms, batch)
 			}
-			n -= batch
+			if step += int64(batch); step < end {
+				go record()
+			} else {
+				record()
+			}
 		}
-		return nil
+		return <-recorded
 	})
 }
 
@@ -131,7 +138,7 @@ func (s *setup) explain(b *lbm.BlowUp) error {
 	if tau < 0.55 {
 		remedy = fmt.Sprintf("tau = %.4g is near 1/2, so use collision mrt, smagorinsky 0.15, smaller cells or a lower Reynolds number", tau)
 	}
-	return fmt.Errorf("flow: %w %s, in %d cells round (%.4g, %.4g); %s", ErrUnstable, when, b.Cells, b.At.X*s.dx, b.At.Y*s.dx, remedy)
+	return fmt.Errorf("%w %s, in %d cells round (%.4g, %.4g); %s", ErrUnstable, when, b.Cells, b.At.X*s.dx, b.At.Y*s.dx, remedy)
 }
 
 // SetSpin sets a circle's spin from the next step on, in radians per unit time, anticlockwise.

@@ -234,21 +234,17 @@ DEVICE Array<int64, 9> InPlace(Array<int64, 9>* g, int32 pitch);
 
 DEVICE Array<int64, 9> windowView(int64 n, bool odd);
 
-template <class S, class T> DEVICE Array<T, 9> gather(Slice<S> data, Array<int64, 9>* v, int32 cell);
-
-template <> DEVICE Array<float, 9> gather<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell);
-
 DEVICE int32 Modulo(int32 i, int32 n);
-
-template <class S, class T> DEVICE void scatter(Slice<S> data, Array<int64, 9>* v, int32 cell, Array<T, 9>* f);
-
-template <> DEVICE void scatter<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f);
 
 template <class S, class T> DEVICE void window_step(lattice::window<S, T>* w, Team* t, lattice::Args<S, T>* a, Array<int64, 9>* table, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
 
 template <class S, class T> DEVICE void reflect(Slice<S> data, Array<int64, 9>* now, lattice::Rates<T>* rates, lattice::Boundaries* b, lattice::Link* l, int32 step);
 
 DEVICE void Boundaries_record(lattice::Boundaries* b, int32 step, int32 place, Array<double, 3> term);
+
+template <class S, class T> DEVICE Array<T, 9> gather(Slice<S> data, Array<int64, 9>* v, int32 cell);
+
+template <> DEVICE Array<float, 9> gather<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell);
 
 template <class T> DEVICE lattice::Moments Rates_Moments(lattice::Rates<T>* r, Array<T, 9>* g);
 
@@ -275,6 +271,10 @@ template <> DEVICE bool Rates_Forced<float>(lattice::Rates<float>* r);
 template <class T> DEVICE bool Rates_Eddy(lattice::Rates<T>* r);
 
 template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r);
+
+template <class S, class T> DEVICE void scatter(Slice<S> data, Array<int64, 9>* v, int32 cell, Array<T, 9>* f);
+
+template <> DEVICE void scatter<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f);
 
 template <> DEVICE void window_step<uint16, float>(lattice::window<uint16, float>* w, Team* t, lattice::Args<uint16, float>* a, Array<int64, 9>* table, Array<int64, 9>* now, Array<int64, 9>* next, int32 step);
 
@@ -316,12 +316,6 @@ DEVICE Array<int64, 9> windowView(int64 n, bool odd) {
   return v;
 }
 
-// lattice.go
-template <> DEVICE Array<float, 9> gather<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell) {
-  int64 i = int64(cell);
-  return Array<float, 9>{{lattice::Load<uint16, float>(data[(*v)[0] + i]), lattice::Load<uint16, float>(data[(*v)[1] + i]), lattice::Load<uint16, float>(data[(*v)[2] + i]), lattice::Load<uint16, float>(data[(*v)[3] + i]), lattice::Load<uint16, float>(data[(*v)[4] + i]), lattice::Load<uint16, float>(data[(*v)[5] + i]), lattice::Load<uint16, float>(data[(*v)[6] + i]), lattice::Load<uint16, float>(data[(*v)[7] + i]), lattice::Load<uint16, float>(data[(*v)[8] + i])}};
-}
-
 // sweep.go
 DEVICE int32 Modulo(int32 i, int32 n) {
   for (; i < 0; ) {
@@ -333,17 +327,15 @@ DEVICE int32 Modulo(int32 i, int32 n) {
   return i;
 }
 
-// lattice.go
-template <> DEVICE void scatter<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f) {
-  #pragma unroll
-  for (int64 q = 0; q < 9LL; q++) {
-    data[(*v)[q] + int64(cell)] = lattice::Store<uint16, float>((*f)[q]);
-  }
-}
-
 // boundary.go
 DEVICE void Boundaries_record(lattice::Boundaries* b, int32 step, int32 place, Array<double, 3> term) {
   b->Terms[int64(step) * int64(b->PerStep) + int64(place)] = term;
+}
+
+// lattice.go
+template <> DEVICE Array<float, 9> gather<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell) {
+  int64 i = int64(cell);
+  return Array<float, 9>{{lattice::Load<uint16, float>(data[(*v)[0] + i]), lattice::Load<uint16, float>(data[(*v)[1] + i]), lattice::Load<uint16, float>(data[(*v)[2] + i]), lattice::Load<uint16, float>(data[(*v)[3] + i]), lattice::Load<uint16, float>(data[(*v)[4] + i]), lattice::Load<uint16, float>(data[(*v)[5] + i]), lattice::Load<uint16, float>(data[(*v)[6] + i]), lattice::Load<uint16, float>(data[(*v)[7] + i]), lattice::Load<uint16, float>(data[(*v)[8] + i])}};
 }
 
 // collide.go
@@ -584,6 +576,14 @@ template <> DEVICE bool Rates_Eddy<float>(lattice::Rates<float>* r) {
   return r->Smagorinsky != 0.0f;
 }
 
+// lattice.go
+template <> DEVICE void scatter<uint16, float>(Slice<uint16> data, Array<int64, 9>* v, int32 cell, Array<float, 9>* f) {
+  #pragma unroll
+  for (int64 q = 0; q < 9LL; q++) {
+    data[(*v)[q] + int64(cell)] = lattice::Store<uint16, float>((*f)[q]);
+  }
+}
+
 // tile.go
 template <> DEVICE void window_step<uint16, float>(lattice::window<uint16, float>* w, Team* t, lattice::Args<uint16, float>* a, Array<int64, 9>* table, Array<int64, 9>* now, Array<int64, 9>* next, int32 step) {
   lattice::Rates<float>* r = &a->Grid.Rates;
@@ -628,14 +628,31 @@ template <> DEVICE void tile<uint16, float>(Team* t, lattice::Args<uint16, float
   for (int64 i = t->rank(); i < _1; i += t->size()) {
     int32 x = int32(i) & 31;
     int32 y = int32(i) / 32 * 4;
-    Array<Array<float, 9>, 4> f = {};
+    Array<int32, 4> cell = {};
+    Array<Array<uint16, 4>, 9> kept = {};
+    int32 column = lattice::Modulo(r.X - a->Steps + x, g->NX);
+    int32 row = lattice::Modulo(r.Y - a->Steps + y, g->NY);
     #pragma unroll
-    for (int32 k = 0; k < 4; k++) {
-      f[k] = lattice::gather<uint16, float>(g->Data, &g->Now, lattice::Modulo(r.Y - a->Steps + y + k, g->NY) * g->Pitch + lattice::Modulo(r.X - a->Steps + x, g->NX));
+    for (int64 k = 0; k < 4LL; k++) {
+      cell[k] = row * g->Pitch + column;
+      {
+        ++row;
+        if (row == g->NY) {
+          row = 0;
+        }
+      }
     }
     #pragma unroll
-    for (int32 k = 0; k < 4; k++) {
-      lattice::scatter<uint16, float>(w.cells, &even, (y + k) * 32 + x, &f[k]);
+    for (int64 q = 0; q < 9LL; q++) {
+      Slice<uint16> plane = g->Data.slice(g->Now[q]);
+      kept[q] = Array<uint16, 4>{{plane[cell[0]], plane[cell[1]], plane[cell[2]], plane[cell[3]]}};
+    }
+    #pragma unroll
+    for (int64 q = 0; q < 9LL; q++) {
+      #pragma unroll
+      for (int32 k = 0; k < 4; k++) {
+        w.cells[even[q] + int64((y + k) * 32 + x)] = kept[q][k];
+      }
     }
   }
   for (int32 step = 0; step < a->Steps; step += 2) {
@@ -643,15 +660,19 @@ template <> DEVICE void tile<uint16, float>(Team* t, lattice::Args<uint16, float
     lattice::window_step<uint16, float>(&w, t, a, &a->Fine.Next, &odd, &even, step + 1);
   }
   t->Barrier();
-  auto _5 = int64(r.H) * 32LL;
+  auto _7 = int64(r.H) * 32LL;
   #pragma unroll 1
-  for (int64 i = t->rank(); i < _5; i += t->size()) {
+  for (int64 i = t->rank(); i < _7; i += t->size()) {
     {
       int32 x = int32(i) & 31;
       int32 y = int32(i) / 32;
       if (x < r.W) {
-        Array<float, 9> f = lattice::gather<uint16, float>(w.cells, &even, (a->Steps + y) * 32 + a->Steps + x);
-        lattice::scatter<uint16, float>(g->Data, &g->Next, (r.Y + y) * g->Pitch + r.X + x, &f);
+        int64 from = int64((a->Steps + y) * 32 + a->Steps + x);
+        int32 to = (r.Y + y) * g->Pitch + r.X + x;
+        #pragma unroll
+        for (int64 q = 0; q < 9LL; q++) {
+          g->Data.slice(g->Next[q])[to] = w.cells[even[q] + from];
+        }
       }
     }
   }
