@@ -238,3 +238,17 @@ func TestSourcesOfVapourDoNotDependOnTheStep(t *testing.T) {
 		}
 	})
 }
+
+// Cloud droplets evaporate beside a few salty drops. One long step must see when they go, as very short explicit ones do.
+func TestOneStepThroughTheLossOfAMode(t *testing.T) {
+	state := must.M1(toolkit.FromModes(modes{
+		{Number: 1e8, Diameter: 1e-5, GSD: 1.3, Of: toolkit.Water}, {Number: 1e3, Diameter: 1e-4, Of: toolkit.Mixture{toolkit.Water: 100, toolkit.NaCl: 1}},
+	}, toolkit.Slots(30), toolkit.Saturation(toolkit.Water, 0.98)))
+	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
+		water := func(step float64, integrator string) float64 {
+			result := run(t, dev, state, 60, toolkit.Condensation{Integrator: integrator}, toolkit.TimeStep(step))
+			return last(column(where(must.M1(result.Budget()), "species", "H2O"), "particle_kg_m3"))
+		}
+		testkit.Near(t, "water left", water(60, "implicit"), water(0.005, "explicit"), 1e-3)
+	})
+}

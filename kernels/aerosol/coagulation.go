@@ -46,8 +46,8 @@ func coagulate(t *team.Team, a *CoagulateArgs, spheres bool) {
 	c := collider{Mechanisms: a.Mechanisms[own(t, len(a.Mechanisms))], air: b.air, shape: b.meta.Shape, spheres: spheres}
 	most := c.Brownian
 	if c.hook = a.Kernel; c.hook != nil {
-		c.user = a.caller(t, &b, &a.Own)
-		most = c.user.bound
+		user := a.caller(t, &b, &a.Own)
+		c.conditions, most = user.box, user.bound
 	}
 	c.ballistic = most * roughness * math.Pi * formulas.ThermalSpeed(1, b.air.Temperature)
 	c.physical = c.hook != nil || c.Brownian != 0 || c.Sedimentation != 0 || c.Dissipation != 0
@@ -64,11 +64,16 @@ func coagulate(t *team.Team, a *CoagulateArgs, spheres bool) {
 			break
 		}
 		h := left / max(1, math.Ceil(left*frequency))
-		events += t.Count(c.collide(t, &b, slots, h, stream))
+		count := c.collide(t, &b, slots, h, stream)
+		if c.hook != nil && c.wrong != 0 {
+			count = -1 << 32 // It outweighs all events, so that one sum serves for both.
+		}
+		if count = t.Count(count); c.hook != nil && count < 0 {
+			a.convict(t, &b, c.verdict(a.Own.Fault))
+			break
+		}
+		events += count
 		left -= h
-	}
-	if c.hook != nil {
-		a.convict(t, &b, c.user.verdict)
 	}
 	if t.Leader() {
 		b.meta.Draws[CoagulationStream]++
@@ -85,8 +90,10 @@ type collider struct {
 	physical  bool    // some mechanism needs the particles' properties
 	charged   bool    // every body is given its charge
 	ballistic float64 // the Brownian or user's kernel is below this times r² sqrt(1/m₁ + 1/m₂), with r from roughRadius
-	hook      KernelHook
-	user      caller
+
+	hook       KernelHook
+	conditions Conditions
+	wrong      float64 // 0, or a bad rate from the hook; if positive and finite, the square of a rate over its bound
 }
 
 // body is a particle before anything costly is worked out.
@@ -102,6 +109,9 @@ func (c *collider) body(b *box, i int) body {
 
 // simpleKernel and physicalKernel add up to the coagulation coefficient [m³/s].
 func (c *collider) simpleKernel(x, y body) float64 {
+	if c.spheres && c.hook != nil { // Neither is given, and a GPU needs the registers.
+		return 0
+	}
 	return c.Constant + c.Additive*(x.volume+y.volume)
 }
 
@@ -135,16 +145,35 @@ func (c *collider) physicalKernel(x, y body) (k float64) {
 	return k
 }
 
-// userKernel calls the hook, and holds it to its bound.
+// userKernel calls the hook, and holds it to its bound. It keeps few values
+// across the call, since on a GPU each would slow the pairs that miss as well.
 func (c *collider) userKernel(p, q formulas.Particle) float64 {
 	const slack = 1 + 1e-12 // A kernel may equal its bound, to rounding.
-	k, r := c.user.checked(c.hook(p, q, c.user.box)), p.Radius+q.Radius
-	bound := c.ballistic * (1 / roughness) * r * r
-	if over, under := k*k*p.Mass*q.Mass, bound*bound*(p.Mass+q.Mass); over > slack*under {
-		c.user.note(c.user.first+AboveBound, math.Sqrt(over/under))
+	r := p.Radius + q.Radius
+	bound := c.ballistic * (slack / roughness) * r * r
+	product, under := p.Mass*q.Mass, bound*bound*(p.Mass+q.Mass)
+	k := c.hook(p, q, c.conditions)
+	if over := k * k * product; !(k >= 0 && over < under) {
+		if k > 0 && k <= math.MaxFloat64 {
+			k = over / under
+		}
+		if k != 0 {
+			c.wrong = k
+		}
 		return 0
 	}
 	return k
+}
+
+// verdict returns what the hook has got wrong, given its first cause of fault.
+func (c *collider) verdict(first Cause) verdict {
+	switch {
+	case c.wrong == 0:
+		return verdict{}
+	case c.wrong > 0 && c.wrong <= math.MaxFloat64:
+		return verdict{first + AboveBound, math.Sqrt(c.wrong)}
+	}
+	return verdict{first + BadRate, c.wrong}
 }
 
 // misses reports, cheaply, that kernel(x, y) times exposure is surely below u.

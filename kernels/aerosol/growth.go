@@ -31,6 +31,42 @@ type stage[V Vector] struct {
 	swept   V // m³, conductance times time
 }
 
+// glide is the short way through a substep, for a particle that changes slowly: one step of the
+// midpoint rule. It reports whether that was within the tolerance; if not, m and r mean nothing.
+func (c *vapours[V]) glide(m, start *V, seconds float64, gas *ramp[V], r *response[V]) bool {
+	assign(m, start)
+	floor := traceShare * total(start)
+	for part := 0; part < 2; part++ {
+		var d droplet
+		c.describe(m, &d)
+		smooth := d.volume > 0
+		for s := range len(*m) {
+			if !c.moves(s) || !smooth {
+				continue
+			}
+			e := c.species[s].exchange(&d, (*m)[s], gas.saturated[s]+gas.saturatedChange[s]/2)
+			swept, surface := seconds*e.conductance, e.activity*e.pure
+			change := swept * (gas.gas[s] + gas.gasChange[s]/2 - surface)
+			smooth = (*start)[s]+change >= 0 && swept*(e.pure-surface) <= 0.1*((*m)[s]+e.rest)
+			if part == 0 {
+				(*m)[s] += change / 2
+				continue
+			}
+			miss := change - 2*((*m)[s]-(*start)[s])
+			smooth = smooth && math.Abs(miss) <= growthTolerance*((*m)[s]+floor)
+			drift := gas.gasChange[s]
+			if c.thermal() && surface > 0 {
+				drift -= surface * gas.saturatedChange[s] / (gas.saturated[s] + gas.saturatedChange[s]/2)
+			}
+			(*m)[s], r.gain[s], r.swept[s], r.mean[s] = (*start)[s]+change, swept, swept, change/2-miss/6-swept*drift/12
+		}
+		if !smooth {
+			return false
+		}
+	}
+	return true
+}
+
 // grow integrates one particle's masses from start to m through a substep, in steps of its own choosing, with the
 // two-stage, L-stable method of Alexander (1977). It reports whether it reached the end.
 func (c *vapours[V]) grow(m, start *V, seconds float64, gas *ramp[V], r *response[V]) bool {
@@ -38,6 +74,8 @@ func (c *vapours[V]) grow(m, start *V, seconds float64, gas *ramp[V], r *respons
 		g     = 1 - 1/math.Sqrt2
 		reach = (1 - g) / g
 	)
+	var nothing response[V]
+	*r = nothing
 	assign(m, start)
 	least := traceShare * total(m)
 	for done, h, tries := 0.0, 1.0, 0; done < 1; tries++ {

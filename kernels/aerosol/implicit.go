@@ -16,7 +16,7 @@ const (
 )
 
 // Condense3 is the implicit, error-controlled integrator. In each substep the gas follows a
-// ramp, along which every particle integrates itself (see grow), and Newton's method finds the
+// ramp, along which every particle integrates itself (see glide and grow), and Newton's method finds the
 // ramp that agrees with what the particles then take up. The substep is as long as a ramp fits.
 //
 //motes:kernel blocks=2
@@ -64,6 +64,9 @@ func condense[V Vector](t *team.Team, a *CondenseArgs) {
 			uptake[s] = min(c.supply(s, h), trend[s]*h)
 		}
 		excess := c.attempt(t, &b, &trial, h, &uptake)
+		if excess < unconverged && h < 1e-12*b.seconds { // A sudden change, such as a cluster that flies apart.
+			excess = min(excess, 1)
+		}
 		if excess <= 1 {
 			c.settle(t, &b, &b.Particles, &trial, &uptake, h)
 			for i := range t.Each(len(b.Number)) {
@@ -113,14 +116,17 @@ func (c *vapours[V]) attempt(t *team.Team, b *box, trial *Particles, h float64, 
 				continue
 			}
 			share, lever := c.coupling(s)
+			gas := c.gas[s] + c.source[s]*h
 			drive := sums.traffic[s] / max(z+buffer, 1e-30)
+			if saturated := c.species[s].Saturated; saturated > 0 { // Particles that evaporate wholly show no response.
+				drive = min(drive, gas+saturated+sums.traffic[s]/10)
+			}
 			slope := path.gasChange[s] - share*path.saturatedChange[s]
 			change := slope / max(1-2*late[s], 1e-12) // of the drive, over the substep
 
 			residual, fitted := (*uptake)[s]-sums.uptake[s], lateness(z*lever/(1+buffer*lever))
 			shift := (fitted - late[s]) * change
 			step := (residual - z*shift) / (1 + lever*(z*(0.5+fitted)+buffer))
-			gas := c.gas[s] + c.source[s]*h
 			floor := newtonFloor * gas
 			converged = converged && math.Abs(lever*(0.5+fitted)*step+shift) <= newtonTolerance*drive+floor &&
 				lever*math.Abs(residual-step) <= newtonTolerance*(drive+sums.traffic[s])+floor
@@ -133,7 +139,7 @@ func (c *vapours[V]) attempt(t *team.Team, b *box, trial *Particles, h float64, 
 		}
 		if converged {
 			*uptake = sums.uptake
-			return excess
+			return min(excess, unconverged/2)
 		}
 	}
 	return unconverged
@@ -196,14 +202,17 @@ func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64, ga
 			continue
 		}
 		var r response[V]
-		ok = c.grow(&m, &start, h, gas, &r)
+		ok = c.glide(&m, &start, h, gas, &r) || c.grow(&m, &start, h, gas, &r)
 		store(trial, i, len(b.species), &m)
 		for s := range len(m) {
 			change := m[s] - start[s]
 			sums.uptake[s] += n * change
 			sums.traffic[s] += n * (math.Abs(change) + 1e-10*m[s]) // Rounding hides less.
 			if r.gain[s] > 0 {
-				slow := min(1, r.gain[s]/r.swept[s])
+				slow := 1.0
+				if r.gain[s] < r.swept[s] {
+					slow = r.gain[s] / r.swept[s]
+				}
 				sums.sink[s] += n * r.gain[s] * slow
 				sums.buffer[s] += n * r.gain[s] * (1 - slow)
 			}

@@ -106,6 +106,7 @@ func deposit[V Vector](t *team.Team, a *DepositArgs) {
 	if a.Loss != nil {
 		user = a.caller(t, &b, &a.Own)
 	}
+	charged := a.Loss != nil || wall.Field != 0
 	var lost V
 	for i := range t.Each(len(b.Number)) {
 		var m V
@@ -115,17 +116,15 @@ func deposit[V Vector](t *team.Team, a *DepositArgs) {
 			continue
 		}
 		x := weigh(&m, b.species)
-		if a.Loss != nil || wall.Field != 0 {
+		if charged {
 			x.charge = b.Charge[i]
 		}
 		memo, key := Memo{}, hash(hash(hash(conditions, x.mass), x.volume), x.charge)|1
 		if len(memos) > 0 {
 			memo = memos[i]
 		}
-		if a.Loss != nil {
-			memo.Survival = decay(user.bounded(a.Loss(shape.Particle(x.mass, x.volume, x.charge, b.air), user.box)) * b.seconds)
-		} else if memo.Key != key {
-			memo = Memo{key, decay(a.lossRate(&wall, x, shape, b.air) * b.seconds)}
+		if memo.Key != key {
+			memo = Memo{key, decay(a.lossRate(&wall, &user, x, shape, b.air) * b.seconds)}
 			if len(memos) > 0 {
 				memos[i] = memo
 			}
@@ -175,7 +174,10 @@ func weigh[V Vector](m *V, species []Species) (x body) {
 }
 
 // lossRate returns a particle's rate of deposition [1/s].
-func (a *DepositArgs) lossRate(w *Wall, x body, shape formulas.Shape, air formulas.Air) float64 {
+func (a *DepositArgs) lossRate(w *Wall, user *caller, x body, shape formulas.Shape, air formulas.Air) float64 {
+	if a.Loss != nil {
+		return user.bounded(a.Loss(shape.Particle(x.mass, x.volume, x.charge, air), user.box))
+	}
 	switch w.Model {
 	case LayerWall:
 		return formulas.LayerLoss(x.mass, shape.WallDiffusivity(x.volume, air), air.Temperature, w.Size[0], w.Size[1], w.Thickness, w.Exponent)

@@ -102,22 +102,17 @@ func (a *Step) caller(t *team.Team, b *box, o *Own) caller {
 	return c
 }
 
-// checked returns a rate that is finite and not negative. Any other is noted, and has no effect until the box fails.
-func (c *caller) checked(rate float64) float64 {
-	if !(rate >= 0 && rate <= math.MaxFloat64) {
-		c.note(c.first+BadRate, rate)
-		return 0
-	}
-	return rate
-}
-
-// bounded is checked for a rate whose bound is in its own units.
+// bounded returns a rate that is finite, and from 0 to its bound. Any other is noted, and has no effect until the box fails.
 func (c *caller) bounded(rate float64) float64 {
-	if rate = c.checked(rate); rate > c.bound {
+	switch {
+	case !(rate >= 0 && rate <= math.MaxFloat64):
+		c.note(c.first+BadRate, rate)
+	case rate > c.bound:
 		c.note(c.first+AboveBound, rate/c.bound)
-		return 0
+	default:
+		return rate
 	}
-	return rate
+	return 0
 }
 
 // verdict is the first fault that one member has seen.

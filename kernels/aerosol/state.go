@@ -142,7 +142,7 @@ type box struct {
 func (a *Step) box(index int) box {
 	n, meta := len(a.Species), &a.Boxes[index]
 	return box{
-		Particles: a.Particles.part(index*a.Slots, a.Slots),
+		Particles: a.part(index*a.Slots, a.Slots),
 		meta:      meta, species: a.Species, gas: a.Gas[index*n : (index+1)*n],
 		air:    formulas.NewAir(meta.Temperature, meta.Pressure),
 		volume: meta.Volume, seconds: float64(a.Nanoseconds) * 1e-9,

@@ -263,14 +263,6 @@ namespace aerosol {
 
 DEVICE aerosol::box Step_box(aerosol::Step* a, int64 index);
 
-struct verdict {
-  int64 cause;
-  double value;
-  bool operator==(const aerosol::verdict&) const = default;
-};
-static_assert(sizeof(verdict) == 16 &&
-FIELD_AT(8, value, verdict));
-
 struct Conditions {
   formulas::Air Air;
   double Time;
@@ -287,6 +279,39 @@ FIELD_AT(48, Gas, Conditions) &&
 FIELD_AT(80, Parameter, Conditions) &&
 FIELD_AT(112, Random, Conditions));
 
+struct collider {
+  aerosol::Mechanisms Mechanisms;
+  formulas::Air air;
+  formulas::Shape shape;
+  bool spheres;
+  bool physical;
+  bool charged;
+  double ballistic;
+  void* hook;
+  aerosol::Conditions conditions;
+  double wrong;
+};
+static_assert(sizeof(collider) == 264 &&
+FIELD_AT(56, air, collider) &&
+FIELD_AT(88, shape, collider) &&
+FIELD_AT(112, spheres, collider) &&
+FIELD_AT(113, physical, collider) &&
+FIELD_AT(114, charged, collider) &&
+FIELD_AT(120, ballistic, collider) &&
+FIELD_AT(128, hook, collider) &&
+FIELD_AT(136, conditions, collider) &&
+FIELD_AT(256, wrong, collider));
+
+DEVICE int64 own(Team* t, int64 n);
+
+struct verdict {
+  int64 cause;
+  double value;
+  bool operator==(const aerosol::verdict&) const = default;
+};
+static_assert(sizeof(verdict) == 16 &&
+FIELD_AT(8, value, verdict));
+
 struct caller {
   aerosol::verdict verdict;
   aerosol::Conditions box;
@@ -298,29 +323,6 @@ static_assert(sizeof(caller) == 152 &&
 FIELD_AT(16, box, caller) &&
 FIELD_AT(136, bound, caller) &&
 FIELD_AT(144, first, caller));
-
-struct collider {
-  aerosol::Mechanisms Mechanisms;
-  formulas::Air air;
-  formulas::Shape shape;
-  bool spheres;
-  bool physical;
-  bool charged;
-  double ballistic;
-  void* hook;
-  aerosol::caller user;
-};
-static_assert(sizeof(collider) == 288 &&
-FIELD_AT(56, air, collider) &&
-FIELD_AT(88, shape, collider) &&
-FIELD_AT(112, spheres, collider) &&
-FIELD_AT(113, physical, collider) &&
-FIELD_AT(114, charged, collider) &&
-FIELD_AT(120, ballistic, collider) &&
-FIELD_AT(128, hook, collider) &&
-FIELD_AT(136, user, collider));
-
-DEVICE int64 own(Team* t, int64 n);
 
 DEVICE aerosol::caller Step_caller(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::Own* o);
 
@@ -425,10 +427,6 @@ FIELD_AT(24, Mobility, Particle));
 }  // namespace formulas
 
 namespace aerosol {
-
-DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value);
-
-DEVICE double caller_checked(aerosol::caller* c, double rate);
 
 DEVICE double collider_userKernel(aerosol::collider* c, formulas::Particle p, formulas::Particle q);
 
@@ -563,6 +561,8 @@ DEVICE void box_merge(aerosol::box* b, int64 donor, int64 receiver, double times
 DEVICE int64 collider_collide(aerosol::collider* c, Team* t, aerosol::box* b, int64 slots, double h, random::Stream stream);
 
 DEVICE bool Step_convict(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::verdict v);
+
+DEVICE aerosol::verdict collider_verdict(aerosol::collider* c, int64 first);
 
 DEVICE void coagulate(Team* t, aerosol::CoagulateArgs* a, bool spheres);
 
@@ -760,40 +760,28 @@ DEVICE aerosol::body collider_body(aerosol::collider* c, aerosol::box* b, int64 
 
 // coagulation.go
 DEVICE double collider_simpleKernel(aerosol::collider* c, aerosol::body x, aerosol::body y) {
-  return c->Mechanisms.Constant + c->Mechanisms.Additive * (x.volume + y.volume);
-}
-
-// own.go
-DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
-  if (v->cause == 0LL) {
-    auto& _1 = v->cause;
-    auto& _2 = v->value;
-    auto _3 = cause;
-    auto _4 = value;
-    _1 = _3;
-    _2 = _4;
-  }
-}
-
-// own.go
-DEVICE double caller_checked(aerosol::caller* c, double rate) {
-  if (!(rate >= 0.0 && rate <= 1.7976931348623157e+308)) {
-    aerosol::verdict_note(&c->verdict, c->first + 0LL, rate);
+  if (c->spheres && false) {
     return 0.0;
   }
-  return rate;
+  return c->Mechanisms.Constant + c->Mechanisms.Additive * (x.volume + y.volume);
 }
 
 // coagulation.go
 DEVICE double collider_userKernel(aerosol::collider* c, formulas::Particle p, formulas::Particle q) {
-  double k = aerosol::caller_checked(&c->user, double{});
   double r = p.Radius + q.Radius;
-  double bound = c->ballistic * 0.9345794392523364 * r * r;
+  double bound = c->ballistic * 0.934579439253271 * r * r;
+  double product = p.Mass * q.Mass;
+  double under = bound * bound * (p.Mass + q.Mass);
+  double k = double{};
   {
-    double over = k * k * p.Mass * q.Mass;
-    double under = bound * bound * (p.Mass + q.Mass);
-    if (over > 1.000000000001 * under) {
-      aerosol::verdict_note(&c->user.verdict, c->user.first + 1LL, ::sqrt(over / under));
+    double over = k * k * product;
+    if (!(k >= 0.0 && over < under)) {
+      if (k > 0.0 && k <= 1.7976931348623157e+308) {
+        k = over / under;
+      }
+      if (k != 0.0) {
+        c->wrong = k;
+      }
       return 0.0;
     }
   }
@@ -1436,6 +1424,16 @@ DEVICE bool Step_convict(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::ve
 }
 
 // coagulation.go
+DEVICE aerosol::verdict collider_verdict(aerosol::collider* c, int64 first) {
+  if (c->wrong == 0.0) {
+    return aerosol::verdict{};
+  } else if (c->wrong > 0.0 && c->wrong <= 1.7976931348623157e+308) {
+    return aerosol::verdict{.cause = first + 1LL, .value = ::sqrt(c->wrong)};
+  }
+  return aerosol::verdict{.cause = first + 0LL, .value = c->wrong};
+}
+
+// coagulation.go
 DEVICE void coagulate(Team* t, aerosol::CoagulateArgs* a, bool spheres) {
   aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
   aerosol::collider c = aerosol::collider{.Mechanisms = a->Mechanisms[aerosol::own(t, a->Mechanisms.len)], .air = b.air, .shape = b.meta->Shape, .spheres = spheres};
@@ -1443,8 +1441,12 @@ DEVICE void coagulate(Team* t, aerosol::CoagulateArgs* a, bool spheres) {
   {
     c.hook = a->Kernel;
     if (false) {
-      c.user = aerosol::Step_caller(&a->Step, t, &b, &a->Own);
-      most = c.user.bound;
+      aerosol::caller user = aerosol::Step_caller(&a->Step, t, &b, &a->Own);
+      auto& _1 = c.conditions;
+      auto _2 = user.box;
+      auto _3 = user.bound;
+      _1 = _2;
+      most = _3;
     }
   }
   c.ballistic = most * 1.07 * 3.141592653589793 * formulas::ThermalSpeed(1.0, b.air.Temperature);
@@ -1456,9 +1458,9 @@ DEVICE void coagulate(Team* t, aerosol::CoagulateArgs* a, bool spheres) {
     int64 part = 0LL;
     for (; left > 0.0; ++part) {
       random::Stream stream = aerosol::Step_stream(&a->Step, &b, 0LL, part);
-      auto _1 = aerosol::collider_survey(&c, t, &b, stream);
-      int64 slots = _1.r0;
-      double frequency = _1.r1;
+      auto _4 = aerosol::collider_survey(&c, t, &b, stream);
+      int64 slots = _4.r0;
+      double frequency = _4.r1;
       if (part == 1048576LL || !(frequency < 1.7976931348623157e+308)) {
         aerosol::Step_fail(&a->Step, t, &b, 1LL, frequency);
         break;
@@ -1467,12 +1469,20 @@ DEVICE void coagulate(Team* t, aerosol::CoagulateArgs* a, bool spheres) {
         break;
       }
       double h = left / go::max(1.0, ::ceil(left * frequency));
-      events += t->Count(aerosol::collider_collide(&c, t, &b, slots, h, stream));
+      int64 count = aerosol::collider_collide(&c, t, &b, slots, h, stream);
+      if (false && c.wrong != 0.0) {
+        count = -4294967296LL;
+      }
+      {
+        count = t->Count(count);
+        if (false && count < 0LL) {
+          aerosol::Step_convict(&a->Step, t, &b, aerosol::collider_verdict(&c, a->Own.Fault));
+          break;
+        }
+      }
+      events += count;
       left -= h;
     }
-  }
-  if (false) {
-    aerosol::Step_convict(&a->Step, t, &b, c.user.verdict);
   }
   if (t->Leader()) {
     ++b.meta->Draws[0];

@@ -452,7 +452,7 @@ static_assert(sizeof(response<Array<double, 3>>) == 72 &&
 FIELD_AT(24, swept, response<Array<double, 3>>) &&
 FIELD_AT(48, mean, response<Array<double, 3>>));
 
-template <class V> DEVICE bool vapours_grow(aerosol::vapours<V>* c, V* m, V* start, double seconds, aerosol::ramp<V>* gas, aerosol::response<V>* r);
+template <class V> DEVICE bool vapours_glide(aerosol::vapours<V>* c, V* m, V* start, double seconds, aerosol::ramp<V>* gas, aerosol::response<V>* r);
 
 template <class V> DEVICE void assign(V* to, V* from);
 
@@ -461,18 +461,6 @@ template <> DEVICE void assign<Array<double, 3>>(Array<double, 3>* to, Array<dou
 template <class V> DEVICE double total(V* m);
 
 template <> DEVICE double total<Array<double, 3>>(Array<double, 3>* m);
-
-template <class V> struct stage;
-
-template <> struct stage<Array<double, 3>> {
-  Array<double, 3> damping;
-  Array<double, 3> swept;
-  bool operator==(const aerosol::stage<Array<double, 3>>&) const = default;
-};
-static_assert(sizeof(stage<Array<double, 3>>) == 48 &&
-FIELD_AT(24, swept, stage<Array<double, 3>>));
-
-template <class V> DEVICE bool vapours_relax(aerosol::vapours<V>* c, V* m, V* base, double h, double at, double floor, aerosol::ramp<V>* gas, aerosol::stage<V>* st);
 
 struct droplet {
   double volume;
@@ -539,6 +527,22 @@ DEVICE double LatentFactor(double resistance, double heatTransition);
 namespace aerosol {
 
 DEVICE aerosol::exchange Vapour_exchange(aerosol::Vapour* v, aerosol::droplet* d, double m, double saturated);
+
+template <> DEVICE bool vapours_glide<Array<double, 3>>(aerosol::vapours<Array<double, 3>>* c, Array<double, 3>* m, Array<double, 3>* start, double seconds, aerosol::ramp<Array<double, 3>>* gas, aerosol::response<Array<double, 3>>* r);
+
+template <class V> DEVICE bool vapours_grow(aerosol::vapours<V>* c, V* m, V* start, double seconds, aerosol::ramp<V>* gas, aerosol::response<V>* r);
+
+template <class V> struct stage;
+
+template <> struct stage<Array<double, 3>> {
+  Array<double, 3> damping;
+  Array<double, 3> swept;
+  bool operator==(const aerosol::stage<Array<double, 3>>&) const = default;
+};
+static_assert(sizeof(stage<Array<double, 3>>) == 48 &&
+FIELD_AT(24, swept, stage<Array<double, 3>>));
+
+template <class V> DEVICE bool vapours_relax(aerosol::vapours<V>* c, V* m, V* base, double h, double at, double floor, aerosol::ramp<V>* gas, aerosol::stage<V>* st);
 
 DEVICE Results_2<double, double> dissolved(double supply, double loss, double rest);
 
@@ -1077,6 +1081,55 @@ DEVICE aerosol::exchange Vapour_exchange(aerosol::Vapour* v, aerosol::droplet* d
 }
 
 // growth.go
+template <> DEVICE bool vapours_glide<Array<double, 3>>(aerosol::vapours<Array<double, 3>>* c, Array<double, 3>* m, Array<double, 3>* start, double seconds, aerosol::ramp<Array<double, 3>>* gas, aerosol::response<Array<double, 3>>* r) {
+  aerosol::assign<Array<double, 3>>(m, start);
+  double floor = 0.001 * aerosol::total<Array<double, 3>>(start);
+  #pragma unroll
+  for (int64 part = 0LL; part < 2LL; ++part) {
+    aerosol::droplet d = {};
+    aerosol::vapours_describe<Array<double, 3>>(c, m, &d);
+    bool smooth = d.volume > 0.0;
+    #pragma unroll
+    for (int64 s = 0; s < 3LL; s++) {
+      if (!aerosol::vapours_moves<Array<double, 3>>(c, s) || !smooth) {
+        continue;
+      }
+      aerosol::exchange e = aerosol::Vapour_exchange(&c->species[s], &d, (*m)[s], gas->saturated[s] + gas->saturatedChange[s] / 2.0);
+      double swept = seconds * e.conductance;
+      double surface = e.activity * e.pure;
+      double change = swept * (gas->gas[s] + gas->gasChange[s] / 2.0 - surface);
+      smooth = (*start)[s] + change >= 0.0 && swept * (e.pure - surface) <= 0.1 * ((*m)[s] + e.rest);
+      if (part == 0LL) {
+        (*m)[s] += change / 2.0;
+        continue;
+      }
+      double miss = change - 2.0 * ((*m)[s] - (*start)[s]);
+      smooth = smooth && ::fabs(miss) <= 0.0004 * ((*m)[s] + floor);
+      double drift = gas->gasChange[s];
+      if (aerosol::vapours_thermal<Array<double, 3>>(c) && surface > 0.0) {
+        drift -= surface * gas->saturatedChange[s] / (gas->saturated[s] + gas->saturatedChange[s] / 2.0);
+      }
+      auto& _2 = (*m)[s];
+      auto& _3 = r->gain[s];
+      auto& _4 = r->swept[s];
+      auto& _5 = r->mean[s];
+      auto _6 = (*start)[s] + change;
+      auto _7 = swept;
+      auto _8 = swept;
+      auto _9 = change / 2.0 - miss / 6.0 - swept * drift / 12.0;
+      _2 = _6;
+      _3 = _7;
+      _4 = _8;
+      _5 = _9;
+    }
+    if (!smooth) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// growth.go
 DEVICE Results_2<double, double> dissolved(double supply, double loss, double rest) {
   double x = {};
   double slope = {};
@@ -1162,6 +1215,8 @@ DEVICE double resize(double excess) {
 
 // growth.go
 template <> DEVICE bool vapours_grow<Array<double, 3>>(aerosol::vapours<Array<double, 3>>* c, Array<double, 3>* m, Array<double, 3>* start, double seconds, aerosol::ramp<Array<double, 3>>* gas, aerosol::response<Array<double, 3>>* r) {
+  aerosol::response<Array<double, 3>> nothing = {};
+  *r = nothing;
   aerosol::assign<Array<double, 3>>(m, start);
   double least = 0.001 * aerosol::total<Array<double, 3>>(m);
   {
@@ -1275,7 +1330,7 @@ template <> DEVICE Results_2<aerosol::sweep<Array<double, 3>>, bool> vapours_swe
       continue;
     }
     aerosol::response<Array<double, 3>> r = {};
-    ok = aerosol::vapours_grow<Array<double, 3>>(c, &m, &start, h, gas, &r);
+    ok = aerosol::vapours_glide<Array<double, 3>>(c, &m, &start, h, gas, &r) || aerosol::vapours_grow<Array<double, 3>>(c, &m, &start, h, gas, &r);
     aerosol::store<Array<double, 3>>(trial, i, b->species.len, &m);
     #pragma unroll
     for (int64 s = 0; s < 3LL; s++) {
@@ -1283,7 +1338,10 @@ template <> DEVICE Results_2<aerosol::sweep<Array<double, 3>>, bool> vapours_swe
       sums.uptake[s] += n * change;
       sums.traffic[s] += n * (::fabs(change) + 1e-10 * m[s]);
       if (r.gain[s] > 0.0) {
-        double slow = go::min(1.0, r.gain[s] / r.swept[s]);
+        double slow = 1.0;
+        if (r.gain[s] < r.swept[s]) {
+          slow = r.gain[s] / r.swept[s];
+        }
         sums.sink[s] += n * r.gain[s] * slow;
         sums.buffer[s] += n * r.gain[s] * (1.0 - slow);
       }
@@ -1360,14 +1418,20 @@ template <> DEVICE double vapours_attempt<Array<double, 3>>(aerosol::vapours<Arr
       auto _4 = aerosol::vapours_coupling<Array<double, 3>>(c, s);
       double share = _4.r0;
       double lever = _4.r1;
+      double gas = c->gas[s] + c->source[s] * h;
       double drive = sums.traffic[s] / go::max(z + buffer, 1e-30);
+      {
+        double saturated = c->species[s].Saturated;
+        if (saturated > 0.0) {
+          drive = go::min(drive, gas + saturated + sums.traffic[s] / 10.0);
+        }
+      }
       double slope = path.gasChange[s] - share * path.saturatedChange[s];
       double change = slope / go::max(1.0 - 2.0 * late[s], 1e-12);
       double residual = (*uptake)[s] - sums.uptake[s];
       double fitted = aerosol::lateness(z * lever / (1.0 + buffer * lever));
       double shift = (fitted - late[s]) * change;
       double step = (residual - z * shift) / (1.0 + lever * (z * (0.5 + fitted) + buffer));
-      double gas = c->gas[s] + c->source[s] * h;
       double floor = 1e-07 * gas;
       converged = converged && ::fabs(lever * (0.5 + fitted) * step + shift) <= 5e-05 * drive + floor && lever * ::fabs(residual - step) <= 5e-05 * (drive + sums.traffic[s]) + floor;
       auto& _5 = (*uptake)[s];
@@ -1385,7 +1449,7 @@ template <> DEVICE double vapours_attempt<Array<double, 3>>(aerosol::vapours<Arr
     }
     if (converged) {
       *uptake = sums.uptake;
-      return excess;
+      return go::min(excess, 50.0);
     }
   }
   return 100.0;
@@ -1609,6 +1673,9 @@ template <> DEVICE void condense<Array<double, 3>>(Team* t, aerosol::CondenseArg
         uptake[s] = go::min(aerosol::vapours_supply<Array<double, 3>>(&c, s, h), trend[s] * h);
       }
       double excess = aerosol::vapours_attempt<Array<double, 3>>(&c, t, &b, &trial, h, &uptake);
+      if (excess < 100.0 && h < 1e-12 * b.seconds) {
+        excess = go::min(excess, 1.0);
+      }
       if (excess <= 1.0) {
         aerosol::vapours_settle<Array<double, 3>>(&c, t, &b, &b.Particles, &trial, &uptake, h);
         auto _7 = b.Particles.Number.len;

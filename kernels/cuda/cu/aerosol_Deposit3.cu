@@ -369,8 +369,6 @@ DEVICE double decay(double x);
 
 DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value);
 
-DEVICE double caller_checked(aerosol::caller* c, double rate);
-
 DEVICE double caller_bounded(aerosol::caller* c, double rate);
 
 }  // namespace aerosol
@@ -473,7 +471,7 @@ DEVICE double Drift_BoxLoss(formulas::Drift d, double length, double width, doub
 
 namespace aerosol {
 
-DEVICE double DepositArgs_lossRate(aerosol::DepositArgs* a, aerosol::Wall* w, aerosol::body x, formulas::Shape shape, formulas::Air air);
+DEVICE double DepositArgs_lossRate(aerosol::DepositArgs* a, aerosol::Wall* w, aerosol::caller* user, aerosol::body x, formulas::Shape shape, formulas::Air air);
 
 DEVICE int32 flag(bool b);
 
@@ -652,24 +650,15 @@ DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
 }
 
 // own.go
-DEVICE double caller_checked(aerosol::caller* c, double rate) {
+DEVICE double caller_bounded(aerosol::caller* c, double rate) {
   if (!(rate >= 0.0 && rate <= 1.7976931348623157e+308)) {
     aerosol::verdict_note(&c->verdict, c->first + 0LL, rate);
-    return 0.0;
+  } else if (rate > c->bound) {
+    aerosol::verdict_note(&c->verdict, c->first + 1LL, rate / c->bound);
+  } else {
+    return rate;
   }
-  return rate;
-}
-
-// own.go
-DEVICE double caller_bounded(aerosol::caller* c, double rate) {
-  {
-    rate = aerosol::caller_checked(c, rate);
-    if (rate > c->bound) {
-      aerosol::verdict_note(&c->verdict, c->first + 1LL, rate / c->bound);
-      return 0.0;
-    }
-  }
-  return rate;
+  return 0.0;
 }
 
 }  // namespace aerosol
@@ -955,7 +944,10 @@ DEVICE double Drift_BoxLoss(formulas::Drift d, double length, double width, doub
 namespace aerosol {
 
 // loss.go
-DEVICE double DepositArgs_lossRate(aerosol::DepositArgs* a, aerosol::Wall* w, aerosol::body x, formulas::Shape shape, formulas::Air air) {
+DEVICE double DepositArgs_lossRate(aerosol::DepositArgs* a, aerosol::Wall* w, aerosol::caller* user, aerosol::body x, formulas::Shape shape, formulas::Air air) {
+  if (false) {
+    return aerosol::caller_bounded(user, double{});
+  }
   auto _1 = w->Model;
   if (_1 == 2LL) {
     return formulas::LayerLoss(x.mass, formulas::Shape_WallDiffusivity(shape, x.volume, air), air.Temperature, w->Size[0], w->Size[1], w->Thickness, w->Exponent);
@@ -1074,6 +1066,7 @@ template <> DEVICE void deposit<Array<double, 3>>(Team* t, aerosol::DepositArgs*
   if (false) {
     user = aerosol::Step_caller(&a->Step, t, &b, &a->Own);
   }
+  bool charged = false || wall.Field != 0.0;
   Array<double, 3> lost = {};
   auto _1 = b.Particles.Number.len;
   #pragma unroll 1
@@ -1085,7 +1078,7 @@ template <> DEVICE void deposit<Array<double, 3>>(Team* t, aerosol::DepositArgs*
       continue;
     }
     aerosol::body x = aerosol::weigh<Array<double, 3>>(&m, b.species);
-    if (false || wall.Field != 0.0) {
+    if (charged) {
       x.charge = b.Particles.Charge[i];
     }
     aerosol::Memo memo = aerosol::Memo{};
@@ -1093,10 +1086,8 @@ template <> DEVICE void deposit<Array<double, 3>>(Team* t, aerosol::DepositArgs*
     if (memos.len > 0LL) {
       memo = memos[i];
     }
-    if (false) {
-      memo.Survival = aerosol::decay(aerosol::caller_bounded(&user, double{}) * b.seconds);
-    } else if (memo.Key != key) {
-      memo = aerosol::Memo{.Key = key, .Survival = aerosol::decay(aerosol::DepositArgs_lossRate(a, &wall, x, shape, b.air) * b.seconds)};
+    if (memo.Key != key) {
+      memo = aerosol::Memo{.Key = key, .Survival = aerosol::decay(aerosol::DepositArgs_lossRate(a, &wall, &user, x, shape, b.air) * b.seconds)};
       if (memos.len > 0LL) {
         memos[i] = memo;
       }

@@ -361,8 +361,6 @@ FIELD_AT(144, first, caller));
 
 DEVICE aerosol::caller Step_caller(aerosol::Step* a, Team* t, aerosol::box* b, aerosol::Own* o);
 
-DEVICE double caller_checked(aerosol::caller* c, double rate);
-
 DEVICE double caller_bounded(aerosol::caller* c, double rate);
 
 DEVICE Results_3<double, int64, double> NucleateArgs_rate(aerosol::NucleateArgs* a, Team* t, aerosol::box* b, aerosol::Nucleation* law);
@@ -666,24 +664,15 @@ DEVICE aerosol::caller Step_caller(aerosol::Step* a, Team* t, aerosol::box* b, a
 }
 
 // own.go
-DEVICE double caller_checked(aerosol::caller* c, double rate) {
+DEVICE double caller_bounded(aerosol::caller* c, double rate) {
   if (!(rate >= 0.0 && rate <= 1.7976931348623157e+308)) {
     aerosol::verdict_note(&c->verdict, c->first + 0LL, rate);
-    return 0.0;
+  } else if (rate > c->bound) {
+    aerosol::verdict_note(&c->verdict, c->first + 1LL, rate / c->bound);
+  } else {
+    return rate;
   }
-  return rate;
-}
-
-// own.go
-DEVICE double caller_bounded(aerosol::caller* c, double rate) {
-  {
-    rate = aerosol::caller_checked(c, rate);
-    if (rate > c->bound) {
-      aerosol::verdict_note(&c->verdict, c->first + 1LL, rate / c->bound);
-      return 0.0;
-    }
-  }
-  return rate;
+  return 0.0;
 }
 
 // nucleation.go
