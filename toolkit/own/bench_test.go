@@ -17,7 +17,7 @@ import (
 
 func ours(a, b formulas.Particle, box own.Box) float64 { return formulas.BrownianKernel(a, b, box.Air) }
 
-// BenchmarkBrownian times the work of "motes bench brownian" with the built-in kernel and with a user's.
+// BenchmarkBrownian times coagulation with the built-in kernel and with a user's.
 func BenchmarkBrownian(b *testing.B) {
 	for _, name := range testkit.Devices(b) {
 		dev, n := open(b, name), 1<<24
@@ -26,23 +26,30 @@ func BenchmarkBrownian(b *testing.B) {
 		}
 		for _, shape := range []workload.Shape{
 			{Boxes: n / 1024, Slots: 1024, Species: 1, Kind: "urban"}, {Boxes: 1, Slots: n, Species: 1, Kind: "urban"},
-			{Boxes: n / 4096, Slots: 1024, Species: 1, Kind: "stiff"},
+			{Boxes: n / 8192, Slots: 1024, Species: 1, Kind: "stiff"},
 		} {
 			state := must.M1(shape.State())
 			for i, p := range []toolkit.Process{
 				toolkit.Brownian{}, own.Coagulation(fuchs, own.Bound(1)), own.Coagulation(ours, own.Bound(1)), own.Coagulation(fuchs),
 			} {
 				b.Run(fmt.Sprintf("%s/%s-%dx%d/%s", name, shape.Kind, shape.Boxes, shape.Slots, []string{"built-in", "textbook", "formulas", "unbounded"}[i]), func(b *testing.B) {
-					work := workload.Aerosol{Settings: settings{p, toolkit.TimeStep(60)}}
 					for b.Loop() {
-						seconds, _, err := work.Time(workload.Job{Device: dev, State: state}, 100*time.Millisecond)
-						must.M(err)
-						b.ReportMetric(seconds*1e6, "µs/step")
+						b.ReportMetric(stepTime(dev, state, p).Seconds()*1e6, "µs/step")
 					}
 				})
 			}
 		}
 	}
+}
+
+// stepTime returns the mean of the same twenty steps for every kernel: later ones, with fewer particles, are cheaper.
+func stepTime(dev *toolkit.Device, state *toolkit.State, p toolkit.Process) time.Duration {
+	sim := must.M1(dev.Upload(state, p, toolkit.TimeStep(60)))
+	defer func() { must.M(sim.Close()) }()
+	must.M(cmp.Or(sim.Step(2), sim.Sync()))
+	start := time.Now()
+	must.M(cmp.Or(sim.Step(20), sim.Sync()))
+	return time.Since(start) / 20
 }
 
 // BenchmarkFirstStep times a process from its making to the end of its first step. Run it with -benchtime 1x,

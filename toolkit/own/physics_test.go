@@ -241,6 +241,7 @@ func TestBadRatesStopTheRun(t *testing.T) {
 			stops(p.Function+") returned -", in1(p, "parameter_1", 1, -1))
 			stops(p.Function+") returned 1.001 times its stated bound", in1(p, "parameter_1", 1, 1.001))
 		}
+		stops("badKernel) returned NaN", in1(own.Coagulation(badKernel, good), "parameter_0", 1, -1))
 		update := own.Update(badUpdate, toolkit.StageGas, good, own.Species("dust"))
 		stops("left Number = NaN", in1(update, "parameter_0", 1, -1))
 		stops("left Charge = 2.5", in1(update, "parameter_2", 0, 0.5))
