@@ -252,3 +252,15 @@ func TestOneStepThroughTheLossOfAMode(t *testing.T) {
 		testkit.Near(t, "water left", water(60, "implicit"), water(0.005, "explicit"), 1e-3)
 	})
 }
+
+// Just below its critical size a droplet shrinks slowly. A trace of acid offers a stiff equilibrium near zero to jump to.
+func TestDropletNearItsCriticalSize(t *testing.T) {
+	oil := toolkit.Species{Name: "oil", Density: 1200, MolarMass: 0.18, Diffusivity: 6e-6, VapourPressure: 1, SurfaceTension: 0.072}
+	state := must.M1(toolkit.FromModes(modes{{Number: 1, Diameter: 25.05e-9, GSD: 1.003, Of: oil}}, toolkit.Slots(30), toolkit.Saturation(oil, 2), toolkit.Vapour(toolkit.SulfuricAcid, 2e-15)))
+	mass, _ := tight(state, []toolkit.Species{oil, toolkit.SulfuricAcid}, toolkit.Condensation{}, 0.008, 1000)
+	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
+		for i, got := range column(run(t, dev, state, 0.008, toolkit.Condensation{}).Particles(), "mass_oil_kg") {
+			testkit.Near(t, "mass", got, mass[i][0], 3e-3) // The instability multiplies any error tenfold.
+		}
+	})
+}

@@ -29,6 +29,9 @@ type response[V Vector] struct {
 type stage[V Vector] struct {
 	damping V // with respect to the starting mass
 	swept   V // m³, conductance times time
+	// memory is the greatest damping of any round in the step. It scales the error: a particle
+	// that ends in a stiff equilibrium forgets its errors only if it was stiff all the way there.
+	memory V
 }
 
 // glide is the short way through a substep, for a particle that changes slowly: one step of the
@@ -106,7 +109,7 @@ func (c *vapours[V]) grow(m, start *V, seconds float64, gas *ramp[V], r *respons
 		if solved {
 			excess = 0
 			for s := range len(y) {
-				miss, allowed := math.Abs(y[s]-(*m)[s]-first[s]*(1/g))*st.damping[s], growthTolerance*(max(y[s], (*m)[s])+floor)
+				miss, allowed := math.Abs(y[s]-(*m)[s]-first[s]*(1/g))*st.memory[s], growthTolerance*(max(y[s], (*m)[s])+floor)
 				if miss > 0.04*allowed { // Smaller misses do not affect resize.
 					excess = max(excess, miss/allowed)
 				}
@@ -179,6 +182,7 @@ func (c *vapours[V]) relax(m, base *V, h, at, floor float64, gas *ramp[V], st *s
 			if x > 0 {
 				st.damping[s], st.swept[s] = damping, swept
 			}
+			st.memory[s] = greater(st.memory[s], st.damping[s])
 			settled = settled && math.Abs(x-guess) <= solveTolerance*(x+floor)
 			(*m)[s] = x
 		}

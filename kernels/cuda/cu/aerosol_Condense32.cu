@@ -537,14 +537,18 @@ template <class V> struct stage;
 template <> struct stage<Array<double, 32>> {
   Array<double, 32> damping;
   Array<double, 32> swept;
+  Array<double, 32> memory;
   bool operator==(const aerosol::stage<Array<double, 32>>&) const = default;
 };
-static_assert(sizeof(stage<Array<double, 32>>) == 512 &&
-FIELD_AT(256, swept, stage<Array<double, 32>>));
+static_assert(sizeof(stage<Array<double, 32>>) == 768 &&
+FIELD_AT(256, swept, stage<Array<double, 32>>) &&
+FIELD_AT(512, memory, stage<Array<double, 32>>));
 
 template <class V> DEVICE bool vapours_relax(aerosol::vapours<V>* c, V* m, V* base, double h, double at, double floor, aerosol::ramp<V>* gas, aerosol::stage<V>* st);
 
 DEVICE Results_2<double, double> dissolved(double supply, double loss, double rest);
+
+DEVICE double greater(double x, double y);
 
 template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* base, double h, double at, double floor, aerosol::ramp<Array<double, 32>>* gas, aerosol::stage<Array<double, 32>>* st);
 
@@ -1133,6 +1137,11 @@ DEVICE Results_2<double, double> dissolved(double supply, double loss, double re
   return Results_2<double, double>{x, (x + rest) / root};
 }
 
+// coagulation.go
+DEVICE double greater(double x, double y) {
+  return go::cast<double>(go::max(go::cast<uint64>(x), go::cast<uint64>(y)));
+}
+
 // growth.go
 template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* base, double h, double at, double floor, aerosol::ramp<Array<double, 32>>* gas, aerosol::stage<Array<double, 32>>* st) {
   for (int64 _1 = 0; _1 < 12LL; _1++) {
@@ -1179,6 +1188,7 @@ template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<
         _10 = _12;
         _11 = _13;
       }
+      st->memory[s] = aerosol::greater(st->memory[s], st->damping[s]);
       settled = settled && ::fabs(x - guess) <= 0.0002 * (x + floor);
       (*m)[s] = x;
     }
@@ -1244,7 +1254,7 @@ template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<d
       if (solved) {
         excess = 0.0;
         for (int64 s = 0; s < 32LL; s++) {
-          double miss = ::fabs(y[s] - (*m)[s] - first[s] * 3.414213562373095) * st.damping[s];
+          double miss = ::fabs(y[s] - (*m)[s] - first[s] * 3.414213562373095) * st.memory[s];
           double allowed = 0.0004 * (go::max(y[s], (*m)[s]) + floor);
           if (miss > 0.04 * allowed) {
             excess = go::max(excess, miss / allowed);
