@@ -67,6 +67,9 @@ func (c *crew) run(work interface{ do(*team.Team) }, r request) error {
 	for _, member := range members[1 : size*seats] {
 		go member()
 	}
+	if size*seats > 1 {
+		go func() {}() // The scheduler holds the newest goroutine back for this thread, some 50 µs.
+	}
 	members[0]()
 	c.running.Wait()
 	c.work = nil

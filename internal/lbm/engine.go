@@ -100,7 +100,7 @@ func (e *engine[S, T]) longestBatch() int {
 	if e.gpu {
 		budget = 2e7
 		if e.Updates() <= smallGrid {
-			most = 1200
+			most = 2400
 		}
 	}
 	return min(max(int(budget/terms)/20, 1)*20, most)

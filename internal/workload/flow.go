@@ -31,7 +31,7 @@ func Flows(gpu bool) []Flow {
 	channel := flow.SchaeferTurek(100, n/20)
 	channel.NX, channel.NY, channel.Velocity = 2*n, n/2, flow.Vector{X: 0.01}
 	patched := flow.SchaeferTurek(100, 20)
-	patched.Patches = []flow.Patch{{X: 20, Y: 16, Width: 70, Height: 48}}
+	patched.Patches = []flow.Patch{{X: 24, Y: 22, Width: 52, Height: 36}}
 	return []Flow{
 		{"periodic", square},
 		{"one-step", vary(square, func(c *flow.Config) { c.OneStep = true })},

@@ -48,7 +48,7 @@ func tile[S Stored, T Real](t *team.Team, a *Args[S, T], general bool) {
 	g, b, job := &a.Grid, &a.Boundaries, t.Job()
 	r := a.Rects[job]
 	w := window[S, T]{
-		cells: onChip[S](), rows: r.H + 2*a.Steps, shear: g.Shear[Frame+r.X-a.Steps:], general: general,
+		cells: onChip[S](), rows: r.H + 2*a.Steps, column: Frame + r.X - a.Steps, general: general,
 		links: b.Links[a.FirstLink[job]:a.FirstLink[job+1]], copies: b.Copies[a.FirstCopy[job]:a.FirstCopy[job+1]],
 	}
 	even, odd := windowView(len(w.cells), false), windowView(len(w.cells), true)
@@ -91,7 +91,7 @@ func tile[S Stored, T Real](t *team.Team, a *Args[S, T], general bool) {
 type window[S Stored, T Real] struct {
 	cells   []S
 	rows    int32
-	shear   []T
+	column  int32 // Of its left edge, in Grid.Shear.
 	links   []Link
 	copies  []Copy
 	general bool
@@ -115,7 +115,7 @@ func (w *window[S, T]) step(t *team.Team, a *Args[S, T], table, now, next *View,
 	for i := range t.Each(int(w.rows-2*step-2) * WindowWidth) {
 		cell := (step+1)*WindowWidth + int32(i)
 		f := gather[S, T](w.cells, &from, cell)
-		Collide(&f, r, w.shear[cell&(WindowWidth-1)], w.general, w.general && r.Forced(), w.general && r.Eddy())
+		Collide(&f, r, a.Grid.Shear[w.column+cell&(WindowWidth-1)], w.general, w.general && r.Forced(), w.general && r.Eddy())
 		scatter(w.cells, next, cell, &f)
 	}
 }

@@ -176,7 +176,7 @@ func TestFastFlowThroughAPatchIsStableWithEveryOperator(t *testing.T) {
 func patchedCylinder(reynolds float64, cells int) Config {
 	c := SchaeferTurek(reynolds, cells/2)
 	d := c.Length
-	c.Patches = []Patch{{X: d, Y: 0.8 * d, Width: 3.5 * d, Height: 2.4 * d}}
+	c.Patches = []Patch{{X: 1.2 * d, Y: 1.1 * d, Width: 2.6 * d, Height: 1.8 * d}}
 	return c
 }
 

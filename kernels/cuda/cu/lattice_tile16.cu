@@ -216,17 +216,17 @@ template <class S, class T> struct window;
 template <> struct window<uint16, float> {
   Slice<uint16> cells;
   int32 rows;
-  Slice<float> shear;
+  int32 column;
   Slice<lattice::Link> links;
   Slice<lattice::Copy> copies;
   bool general;
 };
-static_assert(sizeof(window<uint16, float>) == 112 &&
+static_assert(sizeof(window<uint16, float>) == 88 &&
 FIELD_AT(24, rows, window<uint16, float>) &&
-FIELD_AT(32, shear, window<uint16, float>) &&
-FIELD_AT(56, links, window<uint16, float>) &&
-FIELD_AT(80, copies, window<uint16, float>) &&
-FIELD_AT(104, general, window<uint16, float>));
+FIELD_AT(28, column, window<uint16, float>) &&
+FIELD_AT(32, links, window<uint16, float>) &&
+FIELD_AT(56, copies, window<uint16, float>) &&
+FIELD_AT(80, general, window<uint16, float>));
 
 DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
 
@@ -609,7 +609,7 @@ template <> DEVICE void window_step<uint16, float>(lattice::window<uint16, float
   for (int64 i = t->rank(); i < _3; i += t->size()) {
     int32 cell = (step + 1) * 32 + int32(i);
     Array<float, 9> f = lattice::gather<uint16, float>(w->cells, &from, cell);
-    lattice::Collide<float>(&f, r, w->shear[cell & 31], w->general, w->general && lattice::Rates_Forced<float>(r), w->general && lattice::Rates_Eddy<float>(r));
+    lattice::Collide<float>(&f, r, a->Grid.Shear[w->column + (cell & 31)], w->general, w->general && lattice::Rates_Forced<float>(r), w->general && lattice::Rates_Eddy<float>(r));
     lattice::scatter<uint16, float>(w->cells, next, cell, &f);
   }
 }
@@ -620,7 +620,7 @@ template <> DEVICE void tile<uint16, float>(Team* t, lattice::Args<uint16, float
   lattice::Boundaries* b = &a->Boundaries;
   int64 job = t->Job();
   lattice::Rect r = a->Rects[job];
-  lattice::window<uint16, float> w = lattice::window<uint16, float>{.cells = lattice::onChip<uint16>(), .rows = r.H + 2 * a->Steps, .shear = g->Shear.slice(8 + r.X - a->Steps), .links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]), .copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]), .general = general};
+  lattice::window<uint16, float> w = lattice::window<uint16, float>{.cells = lattice::onChip<uint16>(), .rows = r.H + 2 * a->Steps, .column = 8 + r.X - a->Steps, .links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]), .copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]), .general = general};
   Array<int64, 9> even = lattice::windowView(w.cells.len, false);
   Array<int64, 9> odd = lattice::windowView(w.cells.len, true);
   auto _1 = int64((w.rows + 3) / 4) * 32LL;

@@ -216,17 +216,17 @@ template <class S, class T> struct window;
 template <> struct window<float, float> {
   Slice<float> cells;
   int32 rows;
-  Slice<float> shear;
+  int32 column;
   Slice<lattice::Link> links;
   Slice<lattice::Copy> copies;
   bool general;
 };
-static_assert(sizeof(window<float, float>) == 112 &&
+static_assert(sizeof(window<float, float>) == 88 &&
 FIELD_AT(24, rows, window<float, float>) &&
-FIELD_AT(32, shear, window<float, float>) &&
-FIELD_AT(56, links, window<float, float>) &&
-FIELD_AT(80, copies, window<float, float>) &&
-FIELD_AT(104, general, window<float, float>));
+FIELD_AT(28, column, window<float, float>) &&
+FIELD_AT(32, links, window<float, float>) &&
+FIELD_AT(56, copies, window<float, float>) &&
+FIELD_AT(80, general, window<float, float>));
 
 DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
 
@@ -609,7 +609,7 @@ template <> DEVICE void window_step<float, float>(lattice::window<float, float>*
   for (int64 i = t->rank(); i < _3; i += t->size()) {
     int32 cell = (step + 1) * 32 + int32(i);
     Array<float, 9> f = lattice::gather<float, float>(w->cells, &from, cell);
-    lattice::Collide<float>(&f, r, w->shear[cell & 31], w->general, w->general && lattice::Rates_Forced<float>(r), w->general && lattice::Rates_Eddy<float>(r));
+    lattice::Collide<float>(&f, r, a->Grid.Shear[w->column + (cell & 31)], w->general, w->general && lattice::Rates_Forced<float>(r), w->general && lattice::Rates_Eddy<float>(r));
     lattice::scatter<float, float>(w->cells, next, cell, &f);
   }
 }
@@ -620,7 +620,7 @@ template <> DEVICE void tile<float, float>(Team* t, lattice::Args<float, float>*
   lattice::Boundaries* b = &a->Boundaries;
   int64 job = t->Job();
   lattice::Rect r = a->Rects[job];
-  lattice::window<float, float> w = lattice::window<float, float>{.cells = lattice::onChip<float>(), .rows = r.H + 2 * a->Steps, .shear = g->Shear.slice(8 + r.X - a->Steps), .links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]), .copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]), .general = general};
+  lattice::window<float, float> w = lattice::window<float, float>{.cells = lattice::onChip<float>(), .rows = r.H + 2 * a->Steps, .column = 8 + r.X - a->Steps, .links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]), .copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]), .general = general};
   Array<int64, 9> even = lattice::windowView(w.cells.len, false);
   Array<int64, 9> odd = lattice::windowView(w.cells.len, true);
   auto _1 = int64((w.rows + 3) / 4) * 32LL;

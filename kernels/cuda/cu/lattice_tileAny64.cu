@@ -216,17 +216,17 @@ template <class S, class T> struct window;
 template <> struct window<double, double> {
   Slice<double> cells;
   int32 rows;
-  Slice<double> shear;
+  int32 column;
   Slice<lattice::Link> links;
   Slice<lattice::Copy> copies;
   bool general;
 };
-static_assert(sizeof(window<double, double>) == 112 &&
+static_assert(sizeof(window<double, double>) == 88 &&
 FIELD_AT(24, rows, window<double, double>) &&
-FIELD_AT(32, shear, window<double, double>) &&
-FIELD_AT(56, links, window<double, double>) &&
-FIELD_AT(80, copies, window<double, double>) &&
-FIELD_AT(104, general, window<double, double>));
+FIELD_AT(28, column, window<double, double>) &&
+FIELD_AT(32, links, window<double, double>) &&
+FIELD_AT(56, copies, window<double, double>) &&
+FIELD_AT(80, general, window<double, double>));
 
 DEVICE Array<int64, 9> Arrivals(Array<int64, 9>* g, int32 pitch);
 
@@ -609,7 +609,7 @@ template <> DEVICE void window_step<double, double>(lattice::window<double, doub
   for (int64 i = t->rank(); i < _3; i += t->size()) {
     int32 cell = (step + 1) * 32 + int32(i);
     Array<double, 9> f = lattice::gather<double, double>(w->cells, &from, cell);
-    lattice::Collide<double>(&f, r, w->shear[cell & 31], w->general, w->general && lattice::Rates_Forced<double>(r), w->general && lattice::Rates_Eddy<double>(r));
+    lattice::Collide<double>(&f, r, a->Grid.Shear[w->column + (cell & 31)], w->general, w->general && lattice::Rates_Forced<double>(r), w->general && lattice::Rates_Eddy<double>(r));
     lattice::scatter<double, double>(w->cells, next, cell, &f);
   }
 }
@@ -620,7 +620,7 @@ template <> DEVICE void tile<double, double>(Team* t, lattice::Args<double, doub
   lattice::Boundaries* b = &a->Boundaries;
   int64 job = t->Job();
   lattice::Rect r = a->Rects[job];
-  lattice::window<double, double> w = lattice::window<double, double>{.cells = lattice::onChip<double>(), .rows = r.H + 2 * a->Steps, .shear = g->Shear.slice(8 + r.X - a->Steps), .links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]), .copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]), .general = general};
+  lattice::window<double, double> w = lattice::window<double, double>{.cells = lattice::onChip<double>(), .rows = r.H + 2 * a->Steps, .column = 8 + r.X - a->Steps, .links = b->Links.slice(a->FirstLink[job], a->FirstLink[job + 1LL]), .copies = b->Copies.slice(a->FirstCopy[job], a->FirstCopy[job + 1LL]), .general = general};
   Array<int64, 9> even = lattice::windowView(w.cells.len, false);
   Array<int64, 9> odd = lattice::windowView(w.cells.len, true);
   auto _1 = int64((w.rows + 3) / 4) * 32LL;
