@@ -22,7 +22,7 @@ VERSION ?= $(shell git describe --tags --always)
 RELEASE = motes-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
 .NOTPARALLEL:
-.PHONY: run lab setup doctor test lint unit race generate generated check update \
+.PHONY: run lab setup doctor test lint unit race slurm generate generated check update \
 	moved validate bench bench-cells cross dist test-install test-browser
 
 ## Notebooks
@@ -59,7 +59,7 @@ $(KERNEL): $(wildcard cmd/gonb-setup/*) $(shell grep -qsF "$(CURDIR)/.venv/" $(K
 
 ## Tests
 
-test: lint generated unit race check
+test: lint generated unit race slurm check
 
 PYTHON_FILES = $(shell find . -name '*.py' -not -path './.*' -not -path './out/*' -not -path './dist/*')
 PKG ?= ./...
@@ -72,7 +72,11 @@ lint: .venv/dev.done
 	$(if $(PYTHON_FILES),$(BIN)/mypy $(PYTHON_FILES))
 
 unit: .venv/dev.done $(KERNEL)
-	go test -vet=off -count=1 $(PKG)
+	go test -vet=off -count=1 -skip OnSlurm $(PKG)
+
+# Verbose, so that it says why if it is skipped.
+slurm:
+	go test -vet=off -count=1 -v -run OnSlurm ./toolkit/cluster
 
 race:
 	go test -vet=off -race -short ./kernels/team/... ./internal/device/... ./internal/kerneltest/...

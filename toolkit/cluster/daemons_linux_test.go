@@ -14,8 +14,6 @@ import (
 	"time"
 
 	"github.com/janpfeifer/must"
-
-	"github.com/motes/motes/internal/testkit"
 )
 
 const slurmConf = `ClusterName=motes
@@ -47,17 +45,22 @@ PartitionName=main Nodes=n1,n2 Default=YES State=UP
 `
 
 // startSlurm runs a Slurm of two nodes for the length of a test, with a key, a folder and loopback ports of its own.
+// Without Slurm the test is skipped, unless $MOTES_SLURM insists on it.
 func startSlurm(t *testing.T) {
 	t.Setenv("PATH", os.Getenv("PATH")+":/usr/sbin")
 	for _, name := range []string{"munged", "slurmctld", "slurmd", "sbatch"} {
 		if _, err := exec.LookPath(name); err != nil {
-			testkit.Missing(t, "Slurm is absent (no %s); on Debian: apt-get install slurmctld slurmd slurm-client munge", name)
+			end := t.Skipf
+			if os.Getenv("MOTES_SLURM") != "" {
+				end = t.Fatalf
+			}
+			end("Slurm is absent (no %s); on Debian: apt-get install slurmctld slurmd slurm-client munge", name)
 		}
 	}
 	// The daemons listen either everywhere or at the address of the host's name.
 	address, err := net.ResolveIPAddr("ip4", must.M1(os.Hostname()))
 	if err != nil || !address.IP.IsLoopback() {
-		testkit.Missing(t, "this host's name leads to %v (%v), so Slurm would listen beyond loopback; give it 127.0.0.1 in /etc/hosts", address, err)
+		t.Skipf("this host's name leads to %v (%v), so Slurm would listen beyond loopback; give it 127.0.0.1 in /etc/hosts", address, err)
 	}
 	for _, variable := range os.Environ() { // Nothing may lead to a real cluster.
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "SLURM_") || strings.HasPrefix(name, "SBATCH_") {

@@ -15,7 +15,7 @@ import (
 )
 
 // Several batches share a GPU, so that it is busy while the host builds one and reads another.
-var (
+const (
 	gpuWorkers = 4
 	gpuSlots   = 1 << 22 // in a batch: enough to fill the card
 	cpuSlots   = 1 << 18 // few enough to stay in the cache
@@ -42,22 +42,23 @@ func startCrew(ctx context.Context, p *plan, shards []int, devices []*toolkit.De
 		c.waiting = append(c.waiting, p.span(shard))
 		c.members += p.span(shard).len()
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
+	ctx, cancel := context.WithCancel(ctx)
 	var all sync.WaitGroup
+	var fail sync.Once
 	for _, d := range devices {
 		workers, batch := c.share(d, len(devices))
 		for range workers {
 			all.Go(func() {
 				if err := c.work(ctx, d, batch); err != nil {
-					cancel(err)
+					fail.Do(func() { c.err = err })
+					cancel()
 				}
 			})
 		}
 	}
 	go func() {
 		all.Wait()
-		c.err = context.Cause(ctx)
-		cancel(nil)
+		cancel()
 		close(c.finished)
 	}()
 	return c

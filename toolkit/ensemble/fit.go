@@ -30,7 +30,8 @@ type Fitted struct {
 	// The status is "ok", "on bound", or "undetermined" if the interval is as wide as the range given.
 	Parameters tables.Table
 	// Residuals has a row for each measured number: time_s, quantity or diameter_m,
-	// measured, model, and residual, which is the difference of their logarithms.
+	// measured, model, and residual, which is the difference of their logarithms. The scan
+	// that the model starts from is left out.
 	Residuals tables.Table
 	// RMS is that of the residuals: 0.05 is a misfit of about 5 %.
 	RMS float64

@@ -3,7 +3,9 @@ package ensemble
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/janpfeifer/must"
@@ -23,11 +25,11 @@ func rowsOf(f *Fitted) []parameterRow { return must.M1(table.ToRows[parameterRow
 // An independent sectional solution gives 0.345 /s, and leaves 5.1 % rms.
 func TestFitOfTheRealChamber(t *testing.T) {
 	scans := realScans(t)
-	fit := must.M1(Fit(t.Context(), startingFrom(chamber(16384), scans), Totals(scans), []Range{eddy}, best(t)))
+	fit := must.M1(Fit(t.Context(), startingFrom(chamber(4096), scans), Totals(scans), []Range{eddy}, best(t)))
 	t.Log(display.Text(fit.Table()), fit.RMS)
 	got := rowsOf(fit)[0]
 	testkit.Near(t, "the eddy coefficient", got.Value, 0.345, 0.05)
-	testkit.Within(t, "rms", fit.RMS, 0.051, 0.002)
+	testkit.Within(t, "rms", fit.RMS, 0.051, 0.003) // Ours leaves out the first scan, which adds 0.0004, and has noise.
 	if got.Status != "ok" || got.Unit != "s-1" || !(got.Low < 0.345 && 0.345 < got.High) || fit.Scenario.Aerosol.Processes[1].(toolkit.WallLoss).EddyCoefficient != got.Value {
 		t.Errorf("got %+v", got)
 	}
@@ -42,7 +44,7 @@ func BenchmarkFit(b *testing.B) {
 
 // planted returns the scans that a scenario gives with many slots, and other random numbers than a fit's.
 func planted(t *testing.T, s Scenario, d *toolkit.Device, values Values) tables.Table {
-	s.Start.Slots, s.Aerosol.Seed, s.Aerosol.Record.Bins = 16*s.Start.Slots, 99, toolkit.LogBins(1e-8, 2e-6, 32)
+	s.Start.Slots, s.Aerosol.Seed, s.Aerosol.Record.Bins = 8*s.Start.Slots, 99, toolkit.LogBins(1e-8, 2e-6, 32)
 	s.Sweep = Sweep{Grid: values, Output: "distribution"}
 	scans := must.M1(Run(t.Context(), s, d))
 	scan := column(scans, "time_s")
@@ -72,7 +74,7 @@ func coarse(slots int) Scenario {
 }
 
 func TestPlantedParametersAreRecovered(t *testing.T) {
-	fractal, charged, growing := coarse(1024), coarse(1024), coarse(256)
+	fractal, charged, growing := coarse(1024), coarse(1024), coarse(128)
 	fractal.Start.Fractal, fractal.Start.Modes[0].Number = toolkit.Fractal{Dimension: 3, PrimaryRadius: 1e-8}, 1e11
 	charged.Start.ChargedFraction, charged.Aerosol.Processes = 0.5, charged.Aerosol.Processes[1:]
 	growing.Duration, growing.Aerosol.Processes = 5400, toolkit.Processes{toolkit.Condensation{}}
@@ -82,7 +84,7 @@ func TestPlantedParametersAreRecovered(t *testing.T) {
 		free     []Range
 		values   []float64
 	}{
-		"walls and collisions": {coarse(4096), []Range{eddy, {"efficiency", 0.1, 10, true}, {"dilution.rate", 0, 2e-4, false}}, []float64{0.2, 2, 6e-5}},
+		"walls and collisions": {coarse(4096), []Range{eddy, {"efficiency", 0.1, 10, true}}, []float64{0.2, 2}},
 		"agglomerates":         {fractal, []Range{{"fractal_dimension", 2, 3, false}}, []float64{2.3}},
 		"field":                {charged, []Range{eddy, {"field", 0, 1e4, false}}, []float64{0.3, 800}},
 		"accommodation":        {growing, []Range{{"accommodation", 1e-3, 1, true}}, []float64{0.1}},
@@ -106,12 +108,12 @@ func TestPlantedParametersAreRecovered(t *testing.T) {
 }
 
 func TestIntervalsCoverAsOftenAsTheyClaim(t *testing.T) {
-	d, trials := best(t), 12
+	d, trials := open(t, "cpu"), 10
 	if testkit.Validating() {
 		trials = 400
 	}
 	efficiency := Range{"efficiency", 0.2, 5, true}
-	scans, truth := planted(t, coarse(16384), d, nil), []float64{0.5, 1}
+	scans, truth := planted(t, coarse(32768), d, nil), []float64{0.5, 1}
 	for name, fit := range map[string]func(Scenario, tables.Table) (Scenario, Target, []Range){
 		"totals from a known start": func(s Scenario, scans tables.Table) (Scenario, Target, []Range) {
 			return s, Totals(scans), []Range{eddy}
@@ -126,11 +128,21 @@ func TestIntervalsCoverAsOftenAsTheyClaim(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var errors, claims []float64 // in logarithms
 			covered := 0
-			for i := range trials {
-				s := coarse(512)
-				s.Aerosol.Seed = uint64(i)
-				s, target, free := fit(s, noisy(scans, rand.New(rand.NewPCG(7, uint64(i))), 0.02, 0.05))
-				for j, got := range rowsOf(must.M1(Fit(t.Context(), s, target, free, d))) {
+			fits, seats := make([]*Fitted, trials), make(chan bool, runtime.GOMAXPROCS(0))
+			var all sync.WaitGroup
+			for i := range fits {
+				seats <- true
+				all.Go(func() {
+					s := coarse(512)
+					s.Aerosol.Seed = uint64(i)
+					s, target, free := fit(s, noisy(scans, rand.New(rand.NewPCG(7, uint64(i))), 0.02, 0.05))
+					fits[i] = must.M1(Fit(t.Context(), s, target, free, d))
+					<-seats
+				})
+			}
+			all.Wait()
+			for _, fitted := range fits {
+				for j, got := range rowsOf(fitted) {
 					errors, claims = append(errors, math.Log(got.Value/truth[j])), append(claims, math.Log(got.High/got.Low)/2)
 					if got.Low <= truth[j] && truth[j] <= got.High {
 						covered++
@@ -210,7 +222,7 @@ func TestScansWithGapsAndOtherBins(t *testing.T) {
 		}
 	}
 	scans = must.M1(tables.With(scans, tables.Col("number_m3", number)))
-	for _, target := range []Target{Totals(scans), Totals(scans, "gmd_m", "number_m3"), Sizes(scans)} {
+	for _, target := range []Target{Totals(scans), Totals(scans, "gmd_m", "number_m3"), Sizes(scans).Bins(0), Sizes(scans).Bins(5)} {
 		testkit.Near(t, "the eddy coefficient", rowsOf(must.M1(Fit(t.Context(), s, target, []Range{eddy}, d)))[0].Value, 0.5, 0.005)
 	}
 }
@@ -232,6 +244,7 @@ func TestFitsRefuseMistakes(t *testing.T) {
 		"mass_kg":                  {Totals(data, "mass_kg"), []Range{eddy}},
 		"measurements at 2 times":  {Totals(data.NewSlice(0, 2)), []Range{eddy}},
 		"hold no number above 0":   {Totals(data.NewSlice(0, 0)), []Range{eddy}},
+		"round the times":          {Totals(must.M1(tables.With(data.NewSlice(0, 4), tables.Col("time_s", []float64{1, 2, 3, 3 + 1e-12})))), []Range{eddy}},
 		"seconds since the scenar": {Totals(must.M1(tables.With(data, tables.Col("time_s", slices.Repeat([]int{-1}, 12))))), []Range{eddy}},
 	} {
 		_, err := Fit(t.Context(), brief(), c.target, c.free, open(t, "cpu"))

@@ -42,7 +42,7 @@ func newLinear(at *stencil) *linear {
 	values := eigen.Values(nil)
 	var basis []float64
 	for k, value := range values {
-		if v := mat.Col(nil, k, &vectors); value > max(1e-7*values[p-1], 1e-20, mat.Inner(vectors.ColView(k), noise, vectors.ColView(k))) {
+		if v := mat.Col(nil, k, &vectors); value > max(1e-7*values[p-1], 1e-20, mat.Inner(vectors.ColView(k), noise, vectors.ColView(k))/4) {
 			basis = append(basis, floats.ScaleTo(v, 1/math.Sqrt(value), v)...)
 		} else {
 			l.blind = append(l.blind, v)

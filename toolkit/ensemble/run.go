@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"os/signal"
 	"slices"
 	"sync"
 	"time"
@@ -17,6 +19,7 @@ import (
 	"github.com/motes/motes/internal/lifecycle"
 	"github.com/motes/motes/tables"
 	"github.com/motes/motes/toolkit"
+	"github.com/motes/motes/toolkit/flow"
 )
 
 // Run runs every member of the scenario's [Sweep], with a progress bar. With no devices it
@@ -87,22 +90,24 @@ func (p *plan) runShards(ctx context.Context, shards []int, devices []*toolkit.D
 	if err != nil {
 		return err
 	}
-	work, cancel := context.WithCancel(ctx)
-	defer cancel()
+	each, err := p.steps(devices[0])
+	if err != nil {
+		return cmp.Or(err, release())
+	}
+	work, cancel := signal.NotifyContext(ctx, os.Interrupt)
 	c := startCrew(work, p, shards, devices, keep)
 
 	// The bar counts the steps of all members. The crew works on by itself, and the bar follows.
-	each := 1000.0
-	if p.Flow == nil {
-		each = min(1e6, math.Ceil(p.End()/cmp.Or(p.Aerosol.TimeStep, 10)))
-	}
 	steps, shown := int64(each)*int64(c.members), int64(0)
-	done, err := lifecycle.Run(ctx, lifecycle.Job{
-		Label: fmt.Sprintf("%s members of %s", display.Count(int64(c.members)), cmp.Or(p.Name, "a sweep")), Steps: steps, Device: devices[0].Name(),
+	_, err = lifecycle.Run(ctx, lifecycle.Job{
+		Label: fmt.Sprintf("%s × %s", cmp.Or(p.Name, "scenario"), display.Count(int64(c.members))), Steps: steps, Device: devices[0].Name(),
 		Advance: func(n int64) error {
 			for shown += n; shown == steps || c.progress()*each < float64(shown); {
 				select {
 				case <-c.finished:
+					if work.Err() != nil { // An interrupt is for lifecycle.Run to report.
+						return nil
+					}
 					return c.err
 				case <-time.After(5 * time.Millisecond):
 				}
@@ -111,10 +116,30 @@ func (p *plan) runShards(ctx context.Context, shards []int, devices []*toolkit.D
 		},
 	})
 	cancel()
-	if <-c.finished; err == nil && done < steps && !errors.Is(c.err, context.Canceled) {
-		err = c.err
+	if <-c.finished; c.err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if !lifecycle.Stopped() {
+			err = cmp.Or(err, c.err)
+		}
 	}
 	return cmp.Or(err, release())
+}
+
+// steps returns about how many one member takes.
+func (p *plan) steps(d *toolkit.Device) (float64, error) {
+	first := p.member(0)
+	step := cmp.Or(first.Aerosol.TimeStep, 10)
+	if p.Flow != nil {
+		sim, err := flow.New(d, *first.Flow)
+		if err != nil {
+			return 0, p.blame(0, err)
+		}
+		step = sim.Status().TimeStep
+		if err := sim.Close(); err != nil {
+			return 0, err
+		}
+	}
+	return min(1e9, math.Ceil(p.End()/step)), nil
 }
 
 func checkContext(ctx context.Context) error {

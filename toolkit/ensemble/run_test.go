@@ -131,6 +131,23 @@ func TestAFaultNamesItsMember(t *testing.T) {
 	}
 }
 
+func TestBatchesShrinkUntilTheyFit(t *testing.T) {
+	s, d := brief(), open(t, "cpu")
+	s.Sweep.Seeds = 23
+	want, room := must.M1(Run(t.Context(), s, d)), int64(3)
+	s.Aerosol.Processes = append(s.Aerosol.Processes, toolkit.Custom{Name: "cramped", At: toolkit.StageDiagnostics, Step: func(b *toolkit.Box, _ float64) error {
+		if b.ID >= room {
+			return toolkit.ErrOutOfMemory
+		}
+		return nil
+	}})
+	same(t, must.M1(Run(t.Context(), s, d)), want)
+	room = 0
+	if _, err := Run(t.Context(), s, d); !errors.Is(err, toolkit.ErrOutOfMemory) {
+		t.Errorf("with no room for one member: %v", err)
+	}
+}
+
 func TestCancellingKeepsWholeShards(t *testing.T) {
 	s := brief()
 	s.Sweep = Sweep{Seeds: 100_000, Shard: 5}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/optimize"
+	"gonum.org/v1/gonum/stat"
 )
 
 // The search is a trust-region method for a noisy model, in the unit cube of the ranges. Each round runs a
@@ -33,7 +34,16 @@ func (t trial) noise() (sum float64) {
 	return sum
 }
 
-func (t trial) cost() float64 { return floats.Dot(t.residual, t.residual) - t.noise() }
+// riseFrom returns by how much the sum of squares exceeds another's, and how much of that the seeds could explain.
+func (t trial) riseFrom(other trial) (rise, doubt float64) {
+	bySeed := make([]float64, len(t.bySeed))
+	for seed := range bySeed {
+		bySeed[seed] = floats.Dot(t.bySeed[seed], t.residual) - floats.Dot(other.bySeed[seed], other.residual)
+	}
+	mean, deviation := stat.MeanStdDev(bySeed, nil)
+	const errors = 2.5
+	return mean - t.noise() + other.noise(), errors * 2 * stat.StdErr(deviation, float64(len(bySeed)))
+}
 
 // pairs turns a sum of n squared deviations into the variance of their mean.
 func pairs(n int) float64 { return float64(max(1, n*(n-1))) }
@@ -53,7 +63,6 @@ type stencil struct {
 const (
 	surveyed   = 12   // places for each parameter, among which the search starts
 	contrast   = 0.04 // how much the residuals should change across an arm
-	widest     = 0.2
 	maxRounds  = 60
 	settleTime = 3 // rounds within the stencil after which only noise is being followed
 )
@@ -176,7 +185,7 @@ func (s *stencil) step(radius float64) (place []float64, length float64) {
 }
 
 // resized returns the widths at which each arm would show the wanted contrast, and whether the present ones are near enough.
-func (s *stencil) resized() (width []float64, near bool) {
+func (s *stencil) resized(widest float64) (width []float64, near bool) {
 	near = true
 	for j, arm := range s.arms {
 		change := 0.0
@@ -186,7 +195,7 @@ func (s *stencil) resized() (width []float64, near bool) {
 		}
 		// The seeds' own scatter would be there at any width.
 		noise := math.Sqrt(s.centre.noise() / float64(len(s.centre.residual)))
-		width = append(width, min(widest, max(1e-9, s.width[j]*min(4, max(contrast, 15*noise)/change))))
+		width = append(width, min(widest, max(1e-9, s.width[j]*min(4, max(contrast, 10*noise)/change))))
 		near = near && width[j] > s.width[j]/2 && width[j] < 2*s.width[j]
 	}
 	return width, near
@@ -204,28 +213,31 @@ func search(evaluate evaluator, parameters int, progress func(round int, best tr
 	}
 	first := slices.MinFunc(survey, func(a, b trial) int { return cmp.Compare(a.rms(), b.rms()) })
 	at, err := newStencil(evaluate, first.place, slices.Repeat([]float64{0.05}, parameters))
-	radius, settled := 4.0, 0
+	radius, widest, settled := 4.0, 0.15, 0
 	for round := 1; round <= maxRounds && err == nil; round++ {
 		progress(round, at.centre)
 		place, length := at.step(radius)
-		width, near := at.resized()
-		if near && (length < 0.02 || settled == settleTime) {
+		width, near := at.resized(widest)
+		if near && (length < 0.02 || settled >= settleTime) {
 			return at, nil
 		}
 		var next *stencil
 		if next, err = newStencil(evaluate, place, width); err != nil {
 			break
 		}
-		// Within the stencil the parabolas know better than a comparison of two noisy sums.
-		switch better := next.centre.cost() < at.centre.cost(); {
-		case length <= 1:
-			if at = next; near && !(better && length > 0.9*radius) {
+		switch rise, doubt := next.centre.riseFrom(at.centre); {
+		case rise < -doubt || rise < 0 && length > 1:
+			at, radius = next, max(radius, 2*length)
+		case length > 1:
+			radius = max(1, length/3)
+		case rise <= doubt: // Within the stencil, the parabolas know better than a comparison of two noisy sums.
+			if at = next; near {
 				settled++
 			}
-		case better:
-			at, radius = next, max(radius, 2*length)
-		default:
-			radius = max(1, length/3)
+		default: // The stencil is too wide for parabolas.
+			radius, widest, settled = 1, slices.Max(at.width)/2, settled+1
+			width, _ = at.resized(widest)
+			at, err = newStencil(evaluate, at.centre.place, width)
 		}
 	}
 	return nil, cmp.Or(err, fmt.Errorf("no best values were found in %d rounds; narrow the ranges, free fewer parameters or use more slots", maxRounds))

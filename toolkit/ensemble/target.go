@@ -15,8 +15,9 @@ import (
 // Target is the measurements that [Fit] tries to match. Make it with [Totals] or [Sizes].
 // Their time_s counts from the scenario's start. Missing values are passed over.
 type Target struct {
-	data    tables.Table
-	columns []string // of totals; none for sizes
+	data      tables.Table
+	columns   []string // of totals; none for sizes
+	perDecade int      // of sizes; 0 keeps every bin
 }
 
 // Totals matches the logarithms of columns of the totals: number_m3, unless others are named.
@@ -26,12 +27,26 @@ func Totals(measured tables.Table, columns ...string) Target {
 	if len(columns) == 0 {
 		columns = []string{"number_m3"}
 	}
-	return Target{measured, slices.Compact(slices.Sorted(slices.Values(columns)))}
+	return Target{data: measured, columns: slices.Compact(slices.Sorted(slices.Values(columns)))}
 }
 
-// Sizes matches every bin of every scan. It compares ln(N + f), where f is what the bin would hold at
-// a tenth of the scan's highest dN/dlogDp, so that nearly empty bins and their counting noise weigh little.
-func Sizes(scans tables.Table) Target { return Target{data: scans} }
+// Sizes matches the scans bin by bin; the model is counted between the instrument's own edges. It compares
+// ln(N + f), where f is what the bin would hold at a tenth of the scan's highest dN/dlogDp, so that nearly
+// empty bins weigh little. Neighbours are added up to about 16 a decade, unless [Target.Bins] says otherwise.
+func Sizes(scans tables.Table) Target { return Target{data: scans, perDecade: 16} }
+
+// Bins sets about how many bins of [Sizes] are left in a decade; 0 keeps every one.
+// Finer bins need as many times more slots, or the model's noise hides what the parameters do.
+func (t Target) Bins(perDecade int) Target {
+	t.perDecade = perDecade
+	return t
+}
+
+// joins reports whether two neighbouring bins are compared as one.
+func (t Target) joins(a, b binRow) bool {
+	group := func(x binRow) float64 { return math.Floor(float64(t.perDecade) * math.Log10(x.Low*x.High) / 2) }
+	return slices.Equal(t.columns, []string{"number_m3"}) || t.columns == nil && t.perDecade > 0 && group(a) == group(b)
+}
 
 // point is one measured number.
 type point struct {
@@ -74,6 +89,11 @@ func (t Target) compare() (c comparison, err error) {
 		err = errors.New("they hold no number above 0")
 	} else if err == nil && c.record.At[0] < 0 {
 		err = fmt.Errorf("time_s = %g, want seconds since the scenario's start", c.record.At[0])
+	}
+	for i := 1; err == nil && i < len(c.record.At); i++ {
+		if at := c.record.At; at[i]-at[i-1] < 1e-6 {
+			err = fmt.Errorf("time_s = %v and %v are under a microsecond apart; round the times", at[i-1], at[i])
+		}
 	}
 	return c, err
 }
@@ -180,8 +200,7 @@ func (t Target) compareScans() (c comparison, err error) {
 	return c, err
 }
 
-// bins returns, in order, the readable bins of the scans that hold any particles. If only
-// the total number matters, neighbours are joined, which spares the model most of its recording.
+// bins returns, in order, the readable bins of the scans that hold any particles, with neighbours joined.
 func (t Target) bins() ([]binRow, error) {
 	bins, err := table.ToRows[binRow](t.data)
 	if err != nil {
@@ -197,12 +216,12 @@ func (t Target) bins() ([]binRow, error) {
 	bins = slices.DeleteFunc(bins, func(b binRow) bool { return math.IsNaN(b.Number) || !occupied[b.Time] })
 	slices.SortFunc(bins, func(a, b binRow) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Low, b.Low)) })
 	var kept []binRow
-	for _, b := range bins {
+	for i, b := range bins {
 		switch last := len(kept) - 1; {
 		case last < 0 || kept[last].Time != b.Time:
 		case b.Low < kept[last].High*(1-1e-3):
 			return nil, fmt.Errorf("two bins hold %g m at time_s = %g; keep the scans of one instrument or box", b.Low, b.Time)
-		case b.Low < kept[last].High*(1+1e-3) && slices.Equal(t.columns, []string{"number_m3"}):
+		case b.Low < kept[last].High*(1+1e-3) && t.joins(bins[i-1], b):
 			kept[last].High, kept[last].Number = b.High, kept[last].Number+b.Number
 			continue
 		}
