@@ -1,19 +1,30 @@
 package lattice
 
-import "github.com/motes/motes/kernels/team"
+import (
+	"math"
+	"sync/atomic"
+	"time"
 
-// Waves are the arguments of [Wave] and [Mend], which between them take an even
-// number of steps in one pass over a CPU's memory.
+	"github.com/motes/motes/kernels/team"
+)
+
+// Waves are the arguments of [Wave], which takes several steps in each pass over a CPU's memory.
 //
 // A step of the finest level has two stages, its boundary half and its sweep, and
 // the other levels' work falls into those. A stage needs only the stages before it,
 // on its own row of the coarsest level and the two beside that. So the stages follow
 // each other up a band of rows, one row apart, while those rows are in cache.
 type Waves[S Stored, T Real] struct {
-	Layers      []Layer[S, T] // Each after its parent.
-	Finest      int32         // The greatest Depth.
-	Bands       []Rect        // By job. Each has at least two rows for each stage of the pass.
-	Step, Steps int32         // Of the coarsest level.
+	Layers  []Layer[S, T] // Each after its parent.
+	Finest  int32         // The greatest Depth.
+	Bands   []Rect        // Each has at least two rows for each stage of a pass.
+	Jobs    int
+	Step    int32 // The first step's place in the batch.
+	Steps   int32 // An even number, in all
+	PerPass int32 // and in a pass.
+
+	begun []atomic.Int32 // By band, the half-passes that a job has taken on.
+	done  *atomic.Int32  // Those finished, in all bands.
 }
 
 // Layer is one level of [Waves].
@@ -39,8 +50,9 @@ func Aligned(g *View, pitch int32) View {
 	return next
 }
 
-// Prepare comes before each pass. Each layer's steps then go from its Now to its Next and back.
+// Prepare comes before each launch. Each layer's steps then go from its Now to its Next and back.
 func (w *Waves[S, T]) Prepare() {
+	w.begun, w.done = make([]atomic.Int32, len(w.Bands)), new(atomic.Int32)
 	for i := range w.Layers {
 		l := &w.Layers[i]
 		even, odd := l.Grid.Now, l.Grid.Next
@@ -49,11 +61,34 @@ func (w *Waves[S, T]) Prepare() {
 	}
 }
 
-// Wave works up the job's band. Each stage stops a row shorter at both ends than
-// the one before, which keeps the bands independent.
-func Wave[S Stored, T Real](t *team.Team, w *Waves[S, T]) {
-	band, stages, sweep := w.Bands[t.Job()], 2*w.Steps<<w.Finest, rowKernel[S](&w.Layers[0].Grid.Rates)
-	// Rows go a few together, so that the processor sees where they lead and reads ahead.
+// Wave takes the steps. Each pass climbs every band and then mends every seam. The jobs stay
+// awake from one to the next, since waking a core takes as long as a small grid's pass.
+// Each has bands of its own, but takes on any that is waiting, so they need not run together.
+func Wave[S Stored, T Real](t *team.Team, shared *Waves[S, T]) {
+	defer shared.done.Store(math.MaxInt32 / 2) // If this is a panic, no one must wait.
+	w, sweep, half := *shared, rowKernel[S](&shared.Layers[0].Grid.Rates), int32(0)
+	for end := w.Step + w.Steps; w.Step < end; w.Step += w.PerPass {
+		stages := 2 * min(w.PerPass, end-w.Step) << w.Finest
+		for _, work := range [2]func(Rect, int32, rowFunc[S, T]){w.climb, w.mend} {
+			for i := range w.Bands {
+				if band := (t.Job()*len(w.Bands)/w.Jobs + i) % len(w.Bands); w.begun[band].CompareAndSwap(half, half+1) {
+					work(w.Bands[band], stages, sweep)
+					w.done.Add(1)
+				}
+			}
+			half++
+			for start := time.Now(); w.done.Load() < half*int32(len(w.Bands)); {
+				if time.Since(start) > 200*time.Microsecond { // The other is far behind, or has lost its core.
+					time.Sleep(50 * time.Microsecond)
+				}
+			}
+		}
+	}
+}
+
+// climb works up a band. Each stage stops a row shorter at both ends than the one before, which keeps
+// the bands independent. Rows go a few together, so that the processor sees where they lead and reads ahead.
+func (w *Waves[S, T]) climb(band Rect, stages int32, sweep rowFunc[S, T]) {
 	for front, rows := band.Y, max(8192/band.W, 1); front < band.Y+band.H; front += rows {
 		for stage := range stages {
 			w.stage(stage, max(front-stage, band.Y+stage), min(front+rows, band.Y+band.H)-stage, sweep)
@@ -61,13 +96,12 @@ func Wave[S Stored, T Real](t *team.Team, w *Waves[S, T]) {
 	}
 }
 
-// Mend does the rows that [Wave] left out, round the bottom of the job's band.
-func Mend[S Stored, T Real](t *team.Team, w *Waves[S, T]) {
-	seam, stages, sweep := w.Bands[t.Job()].Y, 2*w.Steps<<w.Finest, rowKernel[S](&w.Layers[0].Grid.Rates)
-	for stage, ny := int32(1), w.Layers[0].Grid.NY; stage < stages; stage++ {
-		below := Modulo(seam-stage, ny)
+// mend does the rows that were left out round the bottom of a band.
+func (w *Waves[S, T]) mend(band Rect, stages int32, sweep rowFunc[S, T]) {
+	for stage := int32(1); stage < stages; stage++ {
+		below := Modulo(band.Y-stage, w.Layers[0].Grid.NY)
 		w.stage(stage, below, below+stage, sweep)
-		w.stage(stage, seam, seam+stage, sweep)
+		w.stage(stage, band.Y, band.Y+stage, sweep)
 	}
 }
 
