@@ -12,15 +12,19 @@ struct Totals {
   int64 Count;
   int64 Added;
   int32 MaxInt32;
+  Array<double, 4> Four;
+  Array<int32, 8> Eight;
   int64 Rounds;
   bool operator==(const kerneltest::Totals&) const = default;
 };
-static_assert(sizeof(Totals) == 48 &&
+static_assert(sizeof(Totals) == 112 &&
 FIELD_AT(8, Max, Totals) &&
 FIELD_AT(16, Count, Totals) &&
 FIELD_AT(24, Added, Totals) &&
 FIELD_AT(32, MaxInt32, Totals) &&
-FIELD_AT(40, Rounds, Totals));
+FIELD_AT(40, Four, Totals) &&
+FIELD_AT(72, Eight, Totals) &&
+FIELD_AT(104, Rounds, Totals));
 
 struct ReduceArgs {
   Slice<double> X;
@@ -73,6 +77,21 @@ DEVICE void Reduce(Team* t, kerneltest::ReduceArgs* a) {
     auto&& _14 = t->MaxInt32(own.MaxInt32);
     return kerneltest::Totals{.Sum = _11, .Max = _12, .Count = _13, .MaxInt32 = _14};
   }();
+  #pragma unroll
+  for (int64 k = 0; k < 8LL; k++) {
+    auto& _16 = own.Four[k % 4LL];
+    auto& _17 = own.Eight[k];
+    auto _18 = double(k % 4LL * own.Count);
+    auto _19 = own.MaxInt32 + int32(k);
+    _16 = _18;
+    _17 = _19;
+  }
+  auto& _20 = all.Four;
+  auto& _21 = all.Eight;
+  auto _22 = t->Sum4(own.Four);
+  auto _23 = t->Max8(own.Eight);
+  _20 = _22;
+  _21 = _23;
   for (; t->Max(own.Max) >= 1.0; own.Max /= 2.0) {
     ++all.Rounds;
   }
