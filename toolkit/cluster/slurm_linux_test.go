@@ -54,7 +54,7 @@ func TestOnSlurm(t *testing.T) {
 
 	t.Run("a task is killed and requeued", func(t *testing.T) {
 		s := sweep()
-		s.Name, s.Start.Slots, s.Aerosol.TimeStep = awkward, 4096, 0.5
+		s.Name, s.Start.Slots, s.Aerosol.TimeStep = awkward, 4096, 0.15 // About a second for each shard.
 		want, d := must.M1(ensemble.Run(ctx, s, cpu(t))), must.M1(Open(filepath.Join(home, "results"), s))
 		telling := filepath.Join(home, "motes, after its process ID")
 		must.M(os.WriteFile(telling, []byte("#!/bin/sh\necho $$\nexec \"${0%/*}/motes\" \"$@\"\n"), 0o700))
