@@ -99,9 +99,9 @@ func (e *engine[S, T]) longestBatch() int {
 	}
 	if e.gpu {
 		budget = 2e7
-		if e.Updates() <= smallGrid {
-			most = 2400
-		}
+	}
+	if e.gpu && e.Updates() <= smallGrid || e.Updates() <= smallGrid/8 {
+		most = 2400
 	}
 	return min(max(int(budget/terms)/20, 1)*20, most)
 }

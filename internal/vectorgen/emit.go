@@ -226,9 +226,13 @@ func (e *emitter) pull(q, r int) {
 		e.linef("VMOVAPS %s, %s", e.name(e.carry(q)), e.name(r))
 		e.load(q, lanes, e.carry(q))
 	case slices.Contains(leftward, q) && e.vector == 64:
-		e.load(q, -1, r)
 		e.load(q, lanes-1, spare)
-		e.linef("%s $1, %s, %s, %[2]s", align, e.name(r), e.name(spare))
+		low := fmt.Sprintf("%d(%s)(CX*%d)", -e.stored, rows[q], e.stored)
+		if e.stored == 2 {
+			e.load(q, -1, r)
+			low = e.name(r)
+		}
+		e.linef("%s $1, %s, %s, %s", align, low, e.name(spare), e.name(r))
 	default:
 		e.load(q, 0, r)
 	}

@@ -35,18 +35,19 @@ func Collide[T Real](f *[9]T, r *Rates[T], shear T, compressible, forced, eddy b
 	jx, jy, qx, qy := ax+dx, ay+dy, fma(2, dx, -ax), fma(2, dy, -ay)
 
 	// Take away the equilibrium's share, which is quadratic in the momentum, and add half the source's.
-	var work, pushNormal, pushCross T
 	if forced {
 		jx, jy = fma(0.5, r.KX, jx), fma(0.5, r.KY, jy)
-		ux, uy := jx*volume, jy*volume
+	}
+	ux, uy := jx*volume, jy*volume
+	kinetic := fma(jx, ux, jy*uy)
+	normal, cross = fma(-jx, ux, fma(jy, uy, normal)), fma(-jx, uy, cross)
+	energy, ghost = fma(-3, kinetic, energy), ghost+kinetic
+	var work, pushNormal, pushCross T
+	if forced {
 		work, pushNormal, pushCross = fma(ux, r.KX, uy*r.KY), fma(ux, r.KX, -uy*r.KY), fma(ux, r.KY, uy*r.KX)
 		energy, ghost = fma(3, work, energy), ghost-work
 		normal, cross = normal+pushNormal, fma(0.5, pushCross, cross)
 	}
-	jyy := jy * jy
-	kinetic := fma(jx, jx, jyy) * volume
-	normal, cross = fma(volume, fma(-jx, jx, jyy), normal), fma(-volume, jx*jy, cross)
-	energy, ghost = fma(-3, kinetic, energy), ghost+kinetic
 
 	bulkRate, ghostRate, fluxRate := r.Bulk, r.Ghost, r.Flux
 	if eddy {
@@ -57,17 +58,15 @@ func Collide[T Real](f *[9]T, r *Rates[T], shear T, compressible, forced, eddy b
 	}
 
 	// Each moment's change, over the squared norm of its polynomial, goes back to the populations: first the odd ones.
-	qx, qy = qx*(fluxRate*(-1.0/12)), qy*(fluxRate*(-1.0/12))
-	alongP, alongM := qy+qx, qy-qx
+	sixth, twelfth, alongP, alongM := fluxRate*(1.0/6), fluxRate*(1.0/12), qy+qx, qy-qx
+	f[1], f[3], f[2], f[4] = fma(sixth, qx, f[1]), fma(-sixth, qx, f[3]), fma(sixth, qy, f[2]), fma(-sixth, qy, f[4])
+	f[5], f[7], f[6], f[8] = fma(-twelfth, alongP, f[5]), fma(twelfth, alongP, f[7]), fma(-twelfth, alongM, f[6]), fma(twelfth, alongM, f[8])
 	if forced {
-		alongP, alongM = alongP+(r.KY+r.KX)*(1.0/12), alongM+(r.KY-r.KX)*(1.0/12)
-		qx, qy = qx-r.KX*(1.0/6), qy-r.KY*(1.0/6)
+		kx, ky, kp, km := r.KX*(1.0/3), r.KY*(1.0/3), (r.KY+r.KX)*(1.0/12), (r.KY-r.KX)*(1.0/12)
+		f[1], f[3], f[2], f[4], f[5], f[7], f[6], f[8] = f[1]+kx, f[3]-kx, f[2]+ky, f[4]-ky, f[5]+kp, f[7]-kp, f[6]+km, f[8]-km
 	}
-	f[1], f[3], f[2], f[4] = fma(-2, qx, f[1]), fma(2, qx, f[3]), fma(-2, qy, f[2]), fma(2, qy, f[4])
-	f[5], f[7], f[6], f[8] = f[5]+alongP, f[7]-alongP, f[6]+alongM, f[8]-alongM
-
-	energy, ghost, shear = energy*(bulkRate*(-1.0/36)), ghost*(ghostRate*(-1.0/12)), -0.25*shear
-	onAxial, onDiagonal := fma(-2, ghost, -energy), fma(2, energy, ghost)
+	ghost, shear = ghost*(ghostRate*(1.0/12)), -0.25*shear
+	onAxial, onDiagonal := fma(bulkRate*(1.0/36), energy, ghost+ghost), fma(-(bulkRate*(1.0/18)), energy, -ghost)
 	if forced {
 		onAxial, onDiagonal = fma(1.0/6, work, onAxial), fma(1.0/6, work, onDiagonal)
 	}
