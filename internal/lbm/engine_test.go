@@ -181,6 +181,14 @@ func TestEmulatedGPUMarchesAndTiles(t *testing.T) {
 	compare(t, "marching", outcome(t, marched, 1, 6), want, 1e-7)
 }
 
+func TestTeamsOfSeveralGoroutinesChangeNothing(t *testing.T) {
+	cpu, p := testkit.Queue(t, "cpu").Device(), sixteen
+	p.NX, p.NY = 130, 90
+	want := outcome(t, noisy(t, cpu, p, lattice.Kernels64, false), 2, 21)
+	defer device.ForceTeamSize(3)()
+	compare(t, "teams of three", outcome(t, noisy(t, cpu, p, lattice.Kernels64, false), 2, 21), want, 0)
+}
+
 // sixteen is the smallest refined case: 16 x 16 cells, periodic, with the middle quarter refined.
 var sixteen = Problem{NX: 16, NY: 16, Storage: 8, Physics: Physics{Tau: 0.8}, Patches: []Patch{{Name: "middle", Rect: rect{X: 4, Y: 4, W: 8, H: 8}}}}
 

@@ -30,8 +30,11 @@ func Flows(gpu bool) []Flow {
 	square, side := periodic(n, n), float64(n)
 	channel := flow.SchaeferTurek(100, n/20)
 	channel.NX, channel.NY, channel.Velocity = 2*n, n/2, flow.Vector{X: 0.01}
-	patched := flow.SchaeferTurek(100, 20)
-	patched.Patches = []flow.Patch{{X: 24, Y: 22, Width: 52, Height: 36}}
+	patched := func(cells int) flow.Config { // That many across the cylinder, in a patch only.
+		c := flow.SchaeferTurek(100, cells/2)
+		c.Patches = []flow.Patch{{X: 1.2 * c.Length, Y: 1.1 * c.Length, Width: 2.6 * c.Length, Height: 1.8 * c.Length}}
+		return c
+	}
 	return []Flow{
 		{"periodic", square},
 		{"one-step", vary(square, func(c *flow.Config) { c.OneStep = true })},
@@ -40,7 +43,9 @@ func Flows(gpu bool) []Flow {
 		{"eighth-size", periodic(n/8, n/8)},
 		{"channel", channel},
 		{"schaefer-turek", flow.SchaeferTurek(100, 40)},
-		{"schaefer-turek-patched", patched},
+		{"schaefer-turek-patched", patched(40)},
+		{"schaefer-turek", flow.SchaeferTurek(100, 80)},
+		{"schaefer-turek-patched", patched(80)},
 		{"mrt", vary(square, func(c *flow.Config) { c.Collision = flow.MRT })},
 		{"smagorinsky", vary(square, func(c *flow.Config) { c.Smagorinsky = 0.15 })},
 		{"force", vary(square, func(c *flow.Config) { c.Force.X = 1e-7 })},
