@@ -75,7 +75,7 @@ func Humidity(water Species, ratio float64) Option {
 type Fractal struct {
 	Dimension     float64 `json:"fractal_dimension" want:"2 3"`
 	PrimaryRadius float64 `json:"primary_radius_m" unit:"m" want:"1e-10 1e-5"`
-	Filling       float64 `json:"filling_factor" want:"1 10" default:"1.43"`
+	Filling       float64 `json:"filling_factor,omitempty" want:"1 10" default:"1.43"`
 }
 
 func (f Fractal) shape() (formulas.Shape, error) {

@@ -71,11 +71,16 @@ func (s *Simulation) Save(name string) error {
 	if err != nil {
 		return err
 	}
+	return cmp.Or(c.Save(name), c.close())
+}
+
+// Save stores the checkpoint under a name, as [Simulation.Save] does.
+func (c *Checkpoint) Save(name string) error {
 	f, err := c.file()
-	if err == nil {
-		err = checkpoint.Save(name, f)
+	if err != nil {
+		return err
 	}
-	return cmp.Or(err, c.close())
+	return checkpoint.Save(name, f)
 }
 
 func (c *Checkpoint) file() (*checkpoint.File, error) {

@@ -21,7 +21,7 @@ type Setting interface{ kind() string }
 // Config is all the settings of a simulation. Checkpoints store it as JSON.
 type Config struct {
 	// TimeStep is how often the processes take turns. Each substeps by itself as it must.
-	TimeStep  float64   `json:"time_step" unit:"s" want:"1e-9 1e9" default:"10"`
+	TimeStep  float64   `json:"time_step,omitempty" unit:"s" want:"1e-9 1e9" default:"10"`
 	Seed      uint64    `json:"seed"`
 	Processes Processes `json:"processes"`
 	Record    Record    `json:"record"`

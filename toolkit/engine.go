@@ -130,14 +130,20 @@ func grow[T any](q *device.Queue, s *[]T, n int) error {
 }
 
 func (e *engine) download() (*State, error) {
-	s, err := newState(e.layout.species, e.boxes(), e.state.Slots)
-	if err != nil {
-		return nil, err
+	s, err := *e.layout, checkRoom(e.layout.species, e.boxes(), e.state.Slots)
+	s.particles = aerosol.Particles{
+		Number: fetch(e.q, e.state.Number, &err), Charge: fetch(e.q, e.state.Charge, &err), Mass: fetch(e.q, e.state.Mass, &err), Stride: e.state.Stride,
 	}
-	s.laws = e.layout.laws
-	return s, cmp.Or(
-		device.Download(e.q, s.particles.Number, e.state.Number), device.Download(e.q, s.particles.Charge, e.state.Charge),
-		device.Download(e.q, s.particles.Mass, e.state.Mass), device.Download(e.q, s.boxes, e.state.Boxes), device.Download(e.q, s.gas, e.state.Gas))
+	s.boxes, s.gas = fetch(e.q, e.state.Boxes, &err), fetch(e.q, e.state.Gas, &err)
+	return &s, err
+}
+
+// fetch returns a copy on the host, unless there has been an error already.
+func fetch[T any](q *device.Queue, from []T, err *error) (host []T) {
+	if *err == nil && len(from) > 0 {
+		host, *err = device.Fetch(q, from)
+	}
+	return host
 }
 
 // sync waits for the device, and returns its failure or the first box's *Fault.

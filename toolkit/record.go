@@ -76,7 +76,7 @@ type recorder struct {
 	engine   *engine
 	record   Record
 	results  *Results
-	times    []float64 // of the records in the buffer; its capacity is the buffer's
+	times    []float64 // of the records in the buffer
 	measure  aerosol.MeasureArgs
 	totals   []aerosol.Totals
 	budgets  []aerosol.Budget
@@ -137,24 +137,16 @@ func (r *recorder) take(seconds float64) {
 	}
 }
 
-func fetch[T any](r *recorder, buffer []T, err *error) []T {
-	taken := rows(r, buffer, 0, len(r.times))
-	host := make([]T, len(taken))
-	if len(host) > 0 {
-		*err = cmp.Or(*err, device.Download(r.q, host, taken))
-	}
-	return host
-}
-
 // flush moves the buffer's records to the results.
 func (r *recorder) flush() (err error) {
-	if len(r.times) == 0 {
+	n := len(r.times)
+	if n == 0 {
 		return nil
 	}
 	b := batch{
 		layout: r.engine.layout, record: r.record, times: r.times,
-		totals: fetch(r, r.totals, &err), budgets: fetch(r, r.budgets, &err),
-		sizes: fetch(r, r.spectra[0].bins, &err), ccn: fetch(r, r.spectra[1].bins, &err),
+		totals: fetch(r.q, rows(r, r.totals, 0, n), &err), budgets: fetch(r.q, rows(r, r.budgets, 0, n), &err),
+		sizes: fetch(r.q, rows(r, r.spectra[0].bins, 0, n), &err), ccn: fetch(r.q, rows(r, r.spectra[1].bins, 0, n), &err),
 	}
 	if err == nil {
 		err = r.results.append(&b)

@@ -18,8 +18,8 @@ type Emission struct {
 	Diameter float64 `json:"diameter" unit:"m" want:"1e-10 1e-1" hint:"100 nm is 100e-9"` // the median
 	GSD      float64 `json:"gsd,omitempty" want:"1 5" default:"1"`
 	Charge   int     `json:"charge,omitempty" want:"-1e9 1e9"`
-	// Slots is how many share one step's particles. The default is 1 if they are
-	// all of one size, and otherwise a sixteenth of the box's, from 1 to 256.
+	// Slots is how many share one step's particles. The default is as for [Nucleation]; if they
+	// differ in size, it is at least a sixteenth of the box's, up to 256.
 	Slots int `json:"slots,omitempty" want:"0 268435456"`
 }
 
@@ -47,9 +47,9 @@ type Nucleation struct {
 	ValidTemperature [2]float64 `json:"valid_temperature,omitzero"`
 	ValidSaturation  [2]float64 `json:"valid_saturation,omitzero"`
 
-	// Slots is how many share one step's particles; the default is 1.
+	// Slots is how many share one step's particles; the default is one in 4096 of the box's, and 1 at least.
 	// Whole gives each real particle of the box's volume a slot instead.
-	Slots int  `json:"slots,omitempty" want:"1 268435456" default:"1"`
+	Slots int  `json:"slots,omitempty" want:"0 268435456"`
 	Whole bool `json:"whole,omitempty"`
 	// BeforeCondensation gives nucleation the first turn at the vapour.
 	BeforeCondensation bool `json:"before_condensation,omitempty"`
@@ -114,10 +114,14 @@ func (e Emission) slots(capacity int) int {
 	case e.Slots > 0:
 		return e.Slots
 	case e.GSD == 1:
-		return 1
+		return freshSlots(capacity)
 	}
-	return min(max(capacity/16, 1), 256)
+	return max(freshSlots(capacity), min(capacity/16, 256))
 }
+
+// freshSlots is how many slots a step's new particles get by default. It grows with the box, since a
+// slot far heavier than the rest would be noisy, and would force coagulation into short substeps.
+func freshSlots(capacity int) int { return max(1, capacity/4096) }
 
 // emit adds the activation of particles, whose numbers are per second.
 func (p *program) emit(particles aerosol.Particles, rows []aerosol.Span) {
@@ -151,7 +155,7 @@ func (n Nucleation) nucleate(p *program, each []Process, args *aerosol.NucleateA
 	}
 	args.Resampling, args.Cluster = p.resampling, put(p, cluster)
 	args.Laws = convert(p, each, func(n Nucleation) (aerosol.Nucleation, error) {
-		if n.Whole {
+		if n.Slots = cmp.Or(n.Slots, freshSlots(p.layout.slots)); n.Whole {
 			n.Slots = 0
 		}
 		return aerosol.Nucleation{

@@ -31,22 +31,30 @@ type State struct {
 // MaxSlots is the most slots that a box may have.
 const MaxSlots = 1 << 28
 
-// newState returns a state of free slots, or ErrOutOfMemory at once if the host cannot hold it.
-func newState(species speciesList, boxes, slots int) (*State, error) {
+// checkRoom returns ErrOutOfMemory if the host cannot hold such a state.
+func checkRoom(species speciesList, boxes, slots int) error {
 	cpu, err := device.Open("cpu")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	free, _ := cpu.Memory()
 	need := float64(boxes) * (8*float64(slots)*float64(len(species)+2) + 200 + 64*float64(len(species)))
 	if free > 0 && need > float64(free) {
-		return nil, fmt.Errorf("%w: %d boxes of %d slots need %.3g GiB, and the host has %s free; use fewer",
+		return fmt.Errorf("%w: %d boxes of %d slots need %.3g GiB, and the host has %s free; use fewer",
 			ErrOutOfMemory, boxes, slots, need/(1<<30), display.Bytes(free))
+	}
+	return cpu.Close()
+}
+
+// newState returns a state of free slots.
+func newState(species speciesList, boxes, slots int) (*State, error) {
+	if err := checkRoom(species, boxes, slots); err != nil {
+		return nil, err
 	}
 	return &State{
 		species: species, slots: slots, particles: newParticles(boxes*slots, len(species)),
 		boxes: make([]aerosol.Box, boxes), gas: make([]aerosol.Gas, boxes*len(species)),
-	}, cpu.Close()
+	}, nil
 }
 
 func newParticles(n, species int) aerosol.Particles {

@@ -28,6 +28,8 @@ var symbols = []string{
 }
 
 func load() (Driver, error) {
+	runtime.LockOSThread() // The reason for a failure is kept by thread.
+	defer runtime.UnlockOSThread()
 	library, err := purego.Dlopen("libcuda.so.1", purego.RTLD_NOW|purego.RTLD_LOCAL)
 	if err != nil {
 		return nil, err

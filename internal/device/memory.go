@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"unsafe"
 )
@@ -133,6 +134,16 @@ func Upload[T any](q *Queue, dst, src []T) error { return transfer(q, dst, src, 
 // Download copies device memory src to host memory dst of the same length, after
 // all queued work. It is complete on return.
 func Download[T any](q *Queue, dst, src []T) error { return transfer(q, dst, src, src, false) }
+
+// Fetch is [Download] into new host memory, for a T that holds no pointers.
+func Fetch[T any](q *Queue, src []T) ([]T, error) {
+	// Unlike make, a Builder does not clear its memory first, which on one thread takes twice as long as the download.
+	var room strings.Builder
+	room.Grow(8 + len(src)*int(unsafe.Sizeof(src[0])))
+	room.WriteByte(0)
+	dst := unsafe.Slice((*T)(unsafe.Pointer(unsafe.StringData(room.String()))), len(src))
+	return dst, Download(q, dst, src)
+}
 
 func transfer[T any](q *Queue, dst, src, onDevice []T, up bool) error {
 	q.mu.Lock()

@@ -67,9 +67,9 @@ func (a *Step) refuse(t *team.Team, b *box, free vacancy, need float64) {
 func (a *Step) lowestFree(t *team.Team, b *box, free vacancy, count int) []int {
 	ints := a.ints(t)
 	list, ranks := ints[:count], ints[a.Slots:2*a.Slots]
-	if count == 1 {
-		if t.Leader() {
-			list[0] = free.lowest
+	if count == 1 || free.lowest+free.count == a.Slots { // As usual, no active slot lies among them.
+		for k := range t.Each(count) {
+			list[k] = free.lowest + k
 		}
 	} else {
 		for i := range t.Each(a.Slots) {

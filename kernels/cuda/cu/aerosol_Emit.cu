@@ -841,20 +841,22 @@ DEVICE Slice<int64> Step_lowestFree(aerosol::Step* a, Team* t, aerosol::box* b, 
   Slice<int64> ints = aerosol::Step_ints(a, t);
   Slice<int64> list = ints.slice(0, count);
   Slice<int64> ranks = ints.slice(a->State.Slots, 2LL * a->State.Slots);
-  if (count == 1LL) {
-    if (t->Leader()) {
-      list[0] = free.lowest;
+  if (count == 1LL || free.lowest + free.count == a->State.Slots) {
+    auto _1 = count;
+    #pragma unroll 1
+    for (int64 k = t->rank(); k < _1; k += t->size()) {
+      list[k] = free.lowest + k;
     }
   } else {
-    auto _1 = a->State.Slots;
-    #pragma unroll 1
-    for (int64 i = t->rank(); i < _1; i += t->size()) {
-      ranks[i] = int64(aerosol::flag(b->Particles.Number[i] == 0.0));
-    }
-    t->Scan(ranks);
     auto _3 = a->State.Slots;
     #pragma unroll 1
     for (int64 i = t->rank(); i < _3; i += t->size()) {
+      ranks[i] = int64(aerosol::flag(b->Particles.Number[i] == 0.0));
+    }
+    t->Scan(ranks);
+    auto _5 = a->State.Slots;
+    #pragma unroll 1
+    for (int64 i = t->rank(); i < _5; i += t->size()) {
       if (b->Particles.Number[i] == 0.0 && ranks[i] < count) {
         list[ranks[i]] = i;
       }
