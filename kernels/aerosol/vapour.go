@@ -180,7 +180,9 @@ func (v *Vapour) exchange(d *droplet, m, saturated float64) (e exchange) {
 	e.pure = saturated * formulas.KelvinFactor(v.Kelvin*d.curvature)
 	e.rest = d.solute*v.PerSolute + math.Abs(d.moles-m*v.Moles)*v.PerMole // Rounding may give either sign.
 	e.activity = formulas.Activity(m, e.rest)
-	e.conductance *= formulas.LatentFactor(v.Latent*e.activity*e.pure*transition, d.cooling)
+	if v.Latent != 0 {
+		e.conductance *= formulas.LatentFactor(v.Latent*e.activity*e.pure*transition, d.cooling)
+	}
 	return e
 }
 

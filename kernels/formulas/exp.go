@@ -10,12 +10,15 @@ func exp(x float64) float64 {
 		ln2High = 0.693147180369123816490
 		ln2Low  = 1.90821492927058770002e-10
 	)
-	if x < -700 {
-		x = -700
+	r, rounded := x, 0.0
+	if x*x > 0.12 { // Most Kelvin factors need no reduction to |r| ≤ ln(2)/2.
+		if x < -700 {
+			x = -700
+		}
+		rounded = x*math.Log2E + shifter
+		k := rounded - shifter
+		r = x - k*ln2High - k*ln2Low
 	}
-	rounded := x*math.Log2E + shifter
-	k := rounded - shifter
-	r := x - k*ln2High - k*ln2Low
 	r2 := r * r
 	r4 := r2 * r2
 	low := (1.0/2 + r*(1.0/6)) + r2*(1.0/24+r*(1.0/120))

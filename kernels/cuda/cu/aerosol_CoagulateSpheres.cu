@@ -810,12 +810,16 @@ DEVICE double SphereRadius(double volume) {
 
 // exp.go
 DEVICE double exp(double x) {
-  if (x < -700.0) {
-    x = -700.0;
+  double r = x;
+  double rounded = 0.0;
+  if (x * x > 0.12) {
+    if (x < -700.0) {
+      x = -700.0;
+    }
+    rounded = x * 1.4426950408889634 + 6.755399441055744e+15;
+    double k = rounded - 6.755399441055744e+15;
+    r = x - k * 0.6931471803691238 - k * 1.9082149292705877e-10;
   }
-  double rounded = x * 1.4426950408889634 + 6.755399441055744e+15;
-  double k = rounded - 6.755399441055744e+15;
-  double r = x - k * 0.6931471803691238 - k * 1.9082149292705877e-10;
   double r2 = r * r;
   double r4 = r2 * r2;
   double low = (0.5 + r * 0.16666666666666666) + r2 * (0.041666666666666664 + r * 0.008333333333333333);

@@ -1033,12 +1033,16 @@ DEVICE double TransferCoefficient(double radius, double diffusivity, double tran
 
 // exp.go
 DEVICE double exp(double x) {
-  if (x < -700.0) {
-    x = -700.0;
+  double r = x;
+  double rounded = 0.0;
+  if (x * x > 0.12) {
+    if (x < -700.0) {
+      x = -700.0;
+    }
+    rounded = x * 1.4426950408889634 + 6.755399441055744e+15;
+    double k = rounded - 6.755399441055744e+15;
+    r = x - k * 0.6931471803691238 - k * 1.9082149292705877e-10;
   }
-  double rounded = x * 1.4426950408889634 + 6.755399441055744e+15;
-  double k = rounded - 6.755399441055744e+15;
-  double r = x - k * 0.6931471803691238 - k * 1.9082149292705877e-10;
   double r2 = r * r;
   double r4 = r2 * r2;
   double low = (0.5 + r * 0.16666666666666666) + r2 * (0.041666666666666664 + r * 0.008333333333333333);
@@ -1080,7 +1084,9 @@ DEVICE aerosol::exchange Vapour_exchange(aerosol::Vapour* v, aerosol::droplet* d
   e.pure = saturated * formulas::KelvinFactor(v->Kelvin * d->curvature);
   e.rest = d->solute * v->PerSolute + ::fabs(d->moles - m * v->Species.Moles) * v->PerMole;
   e.activity = formulas::Activity(m, e.rest);
-  e.conductance *= formulas::LatentFactor(v->Latent * e.activity * e.pure * transition, d->cooling);
+  if (v->Latent != 0.0) {
+    e.conductance *= formulas::LatentFactor(v->Latent * e.activity * e.pure * transition, d->cooling);
+  }
   return e;
 }
 
