@@ -80,6 +80,7 @@ slurm:
 
 race:
 	go test -vet=off -race -short ./kernels/team/... ./internal/device/... ./internal/kerneltest/...
+	go test -vet=off -race -short ./toolkit ./toolkit/own ./toolkit/reactor -run 'Teams|Lifecycle|Updates|BadRates|Small'
 
 validate: .venv/dev.done $(KERNEL)
 	MOTES_VALIDATE=1 go test -count=1 -timeout 6h $(PKG)
