@@ -76,7 +76,7 @@ type inspected struct {
 	label   string
 	summary arrow.Record
 	aerosol *toolkit.Checkpoint
-	flow    *flow.Snapshot
+	flow    *flow.Checkpoint
 	tables  map[string]arrow.Record // of any kind but an aerosol
 }
 

@@ -17,12 +17,12 @@ type View struct {
 }
 
 // Coupling is what toolkit/reactor needs of toolkit/flow, beyond its public API.
-type Coupling[Simulation, Snapshot any] struct {
+type Coupling[Simulation, Checkpoint any] struct {
 	// Hold calls use while the flow is sound and still.
 	Hold   func(s Simulation, use func(View) error) error
-	View   func(Snapshot) View
-	Encode func(Snapshot) (*checkpoint.File, error)
-	Decode func(*checkpoint.File) (Snapshot, error)
+	View   func(Checkpoint) View
+	Encode func(Checkpoint) (*checkpoint.File, error)
+	Decode func(*checkpoint.File) (Checkpoint, error)
 }
 
 // Flows is the Coupling of toolkit/flow, which sets it.

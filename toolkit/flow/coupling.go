@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	lbm.Flows = lbm.Coupling[*Simulation, *Snapshot]{Hold: (*Simulation).hold, View: (*Snapshot).view, Encode: (*Snapshot).file, Decode: restore}
+	lbm.Flows = lbm.Coupling[*Simulation, *Checkpoint]{Hold: (*Simulation).hold, View: (*Checkpoint).view, Encode: (*Checkpoint).file, Decode: restore}
 }
 
 func (r *record) view() lbm.View {

@@ -22,13 +22,13 @@ func nullable(c table.Column, valid []bool) table.Column {
 	return table.Of(c.Field.Name, c.Unit(), b.NewArray())
 }
 
-// Fields downloads the flow and returns [Snapshot.Fields].
+// Fields downloads the flow and returns [Checkpoint.Fields].
 func (s *Simulation) Fields() (arrow.Record, error) {
-	snapshot, err := s.Download()
+	c, err := s.Download()
 	if err != nil {
 		return nil, err
 	}
-	return snapshot.Fields(), nil
+	return c.Fields(), nil
 }
 
 // field is the moments of one level's cells, in lattice units.
@@ -37,7 +37,7 @@ type field struct {
 	sum, ux, uy []float64
 }
 
-func (s *Snapshot) field(level int) field {
+func (s *Checkpoint) field(level int) field {
 	l := s.mesh.Levels[level]
 	n, rates := len(l.Kinds), lbm.Rates[float64](&s.mesh.Problem, l)
 	f := field{l, make([]float64, n), make([]float64, n), make([]float64, n)}
@@ -74,7 +74,7 @@ func (f field) slope(values []float64, x, y, dx, dy int32) float64 {
 // Fields returns a row for each cell of each level, x running fastest: its centre
 // x and y, its size dx, level (0 is the coarsest), density, ux, uy, pressure and
 // vorticity. The flow is null in solid cells and in those that a patch covers.
-func (s *Snapshot) Fields() arrow.Record {
+func (s *Checkpoint) Fields() arrow.Record {
 	n := 0
 	for _, l := range s.mesh.Levels {
 		n += len(l.Kinds)
@@ -103,7 +103,7 @@ func (s *Snapshot) Fields() arrow.Record {
 
 // Sample returns what a point [Sensor] would read at each (x, y): a table of x, y, density,
 // ux, uy and pressure, null within bodies. A list of one number stands for as many as the other has.
-func (s *Snapshot) Sample(x, y []float64) (arrow.Record, error) {
+func (s *Checkpoint) Sample(x, y []float64) (arrow.Record, error) {
 	n := max(len(x), len(y))
 	if len(x) != n && len(x) != 1 || len(y) != n && len(y) != 1 {
 		return nil, fmt.Errorf("flow: %d values of x and %d of y; give as many of each, or one", len(x), len(y))
@@ -133,7 +133,7 @@ const halo = 2
 // level), level, its indices i and j there, and the populations after collision,
 // g0 to g8, which add up to the density. They are null in solid and covered cells,
 // and in a patch's halo, which has the indices just outside it.
-func (s *Snapshot) Populations() arrow.Record {
+func (s *Checkpoint) Populations() arrow.Record {
 	var names []string
 	var depth, is, js []int64
 	var valid []bool

@@ -59,7 +59,7 @@ func (s *Simulation) SetFields(f func(x, y float64) (ux, uy, pressure float64)) 
 	})
 }
 
-// SetPopulations sets the cells listed in a table like [Snapshot.Populations], as they are:
+// SetPopulations sets the cells listed in a table like [Checkpoint.Populations], as they are:
 // the next step streams them before it collides. It passes over cells that are not fluid.
 // The column patch is needed only to tell apart patches of one level.
 func (s *Simulation) SetPopulations(t arrow.Record) error {

@@ -14,8 +14,8 @@ import (
 )
 
 // WriteVTK writes the fluid cells of all levels to one .vtu file for ParaView, with
-// the columns of [Snapshot.Fields], velocity as a vector, and the time.
-func (s *Snapshot) WriteVTK(path string) error {
+// the columns of [Checkpoint.Fields], velocity as a vector, and the time.
+func (s *Checkpoint) WriteVTK(path string) error {
 	if filepath.Ext(path) != ".vtu" {
 		return fmt.Errorf("flow: %q does not end in .vtu, by which ParaView knows the format", path)
 	}

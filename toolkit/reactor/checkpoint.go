@@ -21,7 +21,7 @@ import (
 // Checkpoint is a whole reactor on the host: its boxes and what they recorded, its flow and its ledger.
 type Checkpoint struct {
 	*toolkit.Checkpoint
-	Flow *flow.Snapshot
+	Flow *flow.Checkpoint
 
 	books   books
 	feed    *toolkit.State

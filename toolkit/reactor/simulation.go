@@ -15,7 +15,7 @@ import (
 
 var (
 	aerosols = handle.Aerosols.(handle.Coupling[*toolkit.State, *toolkit.Simulation, *toolkit.Checkpoint])
-	flows    = lbm.Flows.(lbm.Coupling[*flow.Simulation, *flow.Snapshot])
+	flows    = lbm.Flows.(lbm.Coupling[*flow.Simulation, *flow.Checkpoint])
 )
 
 // Simulation is an aerosol in a flow. It runs, records and measures as any other does, and it saves its flow too.

@@ -18,20 +18,20 @@ import (
 	"github.com/motes/motes/toolkit"
 )
 
-// Snapshot is a whole flow at one step, on the host. It needs no device, and never changes.
-type Snapshot struct {
+// Checkpoint is a whole flow at one step, on the host. It needs no device, and never changes.
+type Checkpoint struct {
 	record
 	levels []lbm.Populations
 }
 
 // Download copies the flow from the device.
-func (s *Simulation) Download() (*Snapshot, error) {
-	return read(s, func() (*Snapshot, error) {
+func (s *Simulation) Download() (*Checkpoint, error) {
+	return read(s, func() (*Checkpoint, error) {
 		levels, err := s.download()
 		if err != nil {
 			return nil, lifecycle.Fatal(err)
 		}
-		return &Snapshot{s.clone(), levels}, nil
+		return &Checkpoint{s.clone(), levels}, nil
 	})
 }
 
@@ -52,39 +52,39 @@ func upload(e lbm.Engine, levels []lbm.Populations) (err error) {
 	return err
 }
 
-// Resume continues a snapshot on a device. On the same kind of device it goes on bit for bit as the original would.
-func Resume(d *toolkit.Device, from *Snapshot) (*Simulation, error) {
+// Resume continues a checkpoint on a device. On the same kind of device it goes on bit for bit as the original would.
+func Resume(d *toolkit.Device, from *Checkpoint) (*Simulation, error) {
 	if from == nil || from.setup == nil {
-		return nil, errors.New("flow: there is no snapshot to resume; get one from Load or Download")
+		return nil, errors.New("flow: there is no checkpoint to resume; get one from Load or Download")
 	}
 	return start(d, from.clone(), func(e lbm.Engine) error { return upload(e, from.levels) })
 }
 
 // Config returns the configuration, with its defaults filled in and the spins as they were last set.
-func (s *Snapshot) Config() Config { return s.config() }
+func (s *Checkpoint) Config() Config { return s.config() }
 
 // Status returns where the flow stood. It has no State or Bytes.
-func (s *Snapshot) Status() Status { return s.status() }
+func (s *Checkpoint) Status() Status { return s.status() }
 
-// Table summarises the snapshot for display.
-func (s *Snapshot) Table() arrow.Record { return summary("snapshot", s.status(), s.setup.Config) }
+// Table summarises the checkpoint for display.
+func (s *Checkpoint) Table() arrow.Record { return summary("checkpoint", s.status(), s.setup.Config) }
 
 // Forces is [Simulation.Forces].
-func (s *Snapshot) Forces() (arrow.Record, error) { return s.history(s.forces) }
+func (s *Checkpoint) Forces() (arrow.Record, error) { return s.history(s.forces) }
 
 // Readings is [Simulation.Readings].
-func (s *Snapshot) Readings() (arrow.Record, error) { return s.history(s.readings) }
+func (s *Checkpoint) Readings() (arrow.Record, error) { return s.history(s.readings) }
 
 // Averages is [Simulation.Averages].
-func (s *Snapshot) Averages() (arrow.Record, error) { return s.averages() }
+func (s *Checkpoint) Averages() (arrow.Record, error) { return s.averages() }
 
 // Save downloads the flow and keeps it as a named checkpoint, replacing any of that name.
 func (s *Simulation) Save(name string) error {
-	snapshot, err := s.Download()
+	c, err := s.Download()
 	if err != nil {
 		return err
 	}
-	return errors.Join(snapshot.Save(name), snapshot.forces.Close(), snapshot.readings.Close())
+	return errors.Join(c.Save(name), c.forces.Close(), c.readings.Close())
 }
 
 const kind = "flow"
@@ -97,8 +97,8 @@ var (
 func levelName(i int) string      { return fmt.Sprint("level", i) }
 func populationName(q int) string { return fmt.Sprint("g", q) }
 
-// Save keeps the snapshot as a named checkpoint, replacing any of that name.
-func (s *Snapshot) Save(name string) error {
+// Save stores the checkpoint under a name, replacing any of that name.
+func (s *Checkpoint) Save(name string) error {
 	f, err := s.file()
 	if err != nil {
 		return err
@@ -106,7 +106,7 @@ func (s *Snapshot) Save(name string) error {
 	return checkpoint.Save(name, f)
 }
 
-func (s *Snapshot) file() (*checkpoint.File, error) {
+func (s *Checkpoint) file() (*checkpoint.File, error) {
 	config, err := json.Marshal(s.setup.Config)
 	if err != nil {
 		return nil, err
@@ -135,7 +135,7 @@ func (s *Snapshot) file() (*checkpoint.File, error) {
 }
 
 // Load reads a named checkpoint.
-func Load(name string) (*Snapshot, error) {
+func Load(name string) (*Checkpoint, error) {
 	f, err := checkpoint.Load(name)
 	if err != nil {
 		return nil, err
@@ -150,7 +150,7 @@ func Load(name string) (*Snapshot, error) {
 	return s, nil
 }
 
-func restore(f *checkpoint.File) (*Snapshot, error) {
+func restore(f *checkpoint.File) (*Checkpoint, error) {
 	config, err := decode(f.Config)
 	if err != nil {
 		return nil, err
@@ -159,7 +159,7 @@ func restore(f *checkpoint.File) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{record: newRecord(set)}
+	s := &Checkpoint{record: newRecord(set)}
 	s.step, s.provenance = f.Step, f.Provenance
 	for name, log := range map[string]**history.Log{"forces": &s.forces, "readings": &s.readings} {
 		if saved := f.Histories[name]; saved == nil || !saved.Schema().Equal((*log).Schema()) {
