@@ -21,7 +21,7 @@ type Reactor struct {
 
 // Reactors returns the reactors to time, at sizes that suit a GPU or a CPU.
 func Reactors(gpu bool) []Reactor {
-	r := Reactor{Name: "transport", NX: 64, NY: 16, Slots: 64}
+	r := Reactor{Name: "transport", NX: 64, NY: 16, Slots: 256}
 	if gpu {
 		r.NX, r.NY, r.Slots = 256, 64, 1024
 	}
