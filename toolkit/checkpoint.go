@@ -99,18 +99,7 @@ func Checkpoints() (arrow.Record, error) { return checkpoint.List() }
 
 // Load returns the checkpoint saved under a name, after checking all of it.
 func Load(name string) (*Checkpoint, error) {
-	f, err := checkpoint.Load(name)
-	if err != nil {
-		return nil, err
-	}
-	if f.Kind != "aerosol" {
-		return nil, cmp.Or(f.Close(), fmt.Errorf("checkpoint %q is of kind %q, want an aerosol; use %[2]s.Load", name, f.Kind))
-	}
-	c, err := decodeCheckpoint(f)
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("checkpoint %q: %w: %w", name, ErrDamaged, err), f.Close())
-	}
-	return c, nil
+	return checkpoint.LoadAs(name, "aerosol", decodeCheckpoint)
 }
 
 func decodeCheckpoint(f *checkpoint.File) (c *Checkpoint, err error) {

@@ -63,6 +63,26 @@ func Load(name string) (*File, error) {
 	return ReadFile(path)
 }
 
+// LoadAs returns the decoded checkpoint of a name, which must be of the given kind. What decode refuses is [ErrDamaged].
+func LoadAs[T any](name, kind string, decode func(*File) (*T, error)) (*T, error) {
+	f, err := Load(name)
+	if err != nil {
+		return nil, err
+	}
+	if f.Kind != kind {
+		pkg := f.Kind
+		if pkg == "aerosol" {
+			pkg = "toolkit"
+		}
+		return nil, errors.Join(fmt.Errorf("checkpoint %q is of kind %q, want %q; use %s.Load", name, f.Kind, kind, pkg), f.Close())
+	}
+	decoded, err := decode(f)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("checkpoint %q: %w: %w", name, ErrDamaged, err), f.Close())
+	}
+	return decoded, nil
+}
+
 func notSaved(name string) error {
 	const listed = 50
 	saved, _ := names()

@@ -135,20 +135,7 @@ func (s *Checkpoint) file() (*checkpoint.File, error) {
 }
 
 // Load reads a named checkpoint.
-func Load(name string) (*Checkpoint, error) {
-	f, err := checkpoint.Load(name)
-	if err != nil {
-		return nil, err
-	}
-	if f.Kind != kind {
-		return nil, fmt.Errorf("flow: checkpoint %q is of kind %q, not a flow; use toolkit.Load", name, f.Kind)
-	}
-	s, err := restore(f)
-	if err != nil {
-		return nil, fmt.Errorf("flow: checkpoint %q: %w: %w", name, checkpoint.ErrDamaged, err)
-	}
-	return s, nil
-}
+func Load(name string) (*Checkpoint, error) { return checkpoint.LoadAs(name, kind, restore) }
 
 func restore(f *checkpoint.File) (*Checkpoint, error) {
 	config, err := decode(f.Config)

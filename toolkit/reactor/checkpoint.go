@@ -122,28 +122,15 @@ func ofFlow[T any](all map[string]T) map[string]T {
 }
 
 // Load returns the checkpoint saved under a name, after checking all of it. It needs no device.
-func Load(name string) (*Checkpoint, error) {
-	f, err := checkpoint.Load(name)
-	if err != nil {
-		return nil, err
-	}
-	if f.Kind != kind {
-		return nil, cmp.Or(f.Close(), fmt.Errorf("checkpoint %q is of kind %q, want a reactor; use toolkit.Load or flow.Load", name, f.Kind))
-	}
-	c, err := decode(*f)
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("checkpoint %q: %w: %w", name, checkpoint.ErrDamaged, err), f.Close())
-	}
-	return c, nil
-}
+func Load(name string) (*Checkpoint, error) { return checkpoint.LoadAs(name, kind, decode) }
 
-func decode(f checkpoint.File) (c *Checkpoint, err error) {
+func decode(f *checkpoint.File) (c *Checkpoint, err error) {
 	var config stored
 	if err := json.Unmarshal(f.Config, &config); err != nil {
 		return nil, err
 	}
 	c, f.Config = &Checkpoint{longest: config.Longest}, config.Aerosol
-	if c.Checkpoint, err = aerosols.Decode(&f); err != nil {
+	if c.Checkpoint, err = aerosols.Decode(f); err != nil {
 		return nil, err
 	}
 	air := checkpoint.File{Step: config.FlowStep, Provenance: f.Provenance, Config: config.Flow, Tables: ofFlow(f.Tables), Histories: ofFlow(f.Histories)}

@@ -163,6 +163,8 @@ func TestMistakesAreRefused(t *testing.T) {
 	must.M(errors.Join(sim.Save("both"), air.Save("air")))
 	_, err = toolkit.Load("both")
 	refused(t, err, "reactor.Load")
+	_, err = flow.Load("both")
+	refused(t, err, "reactor.Load")
 	_, err = reactor.Load("air")
 	refused(t, err, "flow.Load")
 	must.M(air.Close())
