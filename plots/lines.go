@@ -244,13 +244,6 @@ func (cv *curve) spread(q span) {
 	cv.x, cv.y, cv.lo, cv.hi = slices.Sorted(maps.Keys(at)), nil, nil, nil
 	for _, x := range cv.x {
 		slices.Sort(at[x])
-		cv.y, cv.lo, cv.hi = append(cv.y, quantile(at[x], 0.5)), append(cv.lo, quantile(at[x], q.lo)), append(cv.hi, quantile(at[x], q.hi))
+		cv.y, cv.lo, cv.hi = append(cv.y, table.Quantile(at[x], 0.5)), append(cv.lo, table.Quantile(at[x], q.lo)), append(cv.hi, table.Quantile(at[x], q.hi))
 	}
-}
-
-// quantile interpolates linearly between sorted values, as NumPy does.
-func quantile(sorted []float64, q float64) float64 {
-	whole, part := math.Modf(q * float64(len(sorted)-1))
-	below, above := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
-	return below + part*(above-below)
 }

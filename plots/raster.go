@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/motes/motes/internal/table"
 )
 
 // A cell is a rectangle of one value. Where cells overlap, the higher level shows.
@@ -61,7 +63,7 @@ func (c *chart) cover(q quantity, log, robust bool) {
 		return
 	}
 	slices.Sort(sample)
-	if bulk := (span{quantile(sample, 0.01), quantile(sample, 0.99)}); bulk.lo < bulk.hi && 2*(bulk.hi-bulk.lo) < c.bar.hi-c.bar.lo {
+	if bulk := (span{table.Quantile(sample, 0.01), table.Quantile(sample, 0.99)}); bulk.lo < bulk.hi && 2*(bulk.hi-bulk.lo) < c.bar.hi-c.bar.lo {
 		c.bar.span = bulk
 	}
 	if reach := max(-c.bar.lo, c.bar.hi); min(-c.bar.lo, c.bar.hi) > 0.15*reach {

@@ -33,17 +33,13 @@ const MaxSlots = 1 << 28
 
 // checkRoom returns ErrOutOfMemory if the host cannot hold such a state.
 func checkRoom(species speciesList, boxes, slots int) error {
-	cpu, err := device.Open("cpu")
-	if err != nil {
-		return err
-	}
-	free, _ := cpu.Memory()
+	free := device.HostFree()
 	need := float64(boxes) * (8*float64(slots)*float64(len(species)+2) + 200 + 64*float64(len(species)))
 	if free > 0 && need > float64(free) {
 		return fmt.Errorf("%w: %d boxes of %d slots need %.3g GiB, and the host has %s free; use fewer",
 			ErrOutOfMemory, boxes, slots, need/(1<<30), display.Bytes(free))
 	}
-	return cpu.Close()
+	return nil
 }
 
 // newState returns a state of free slots.

@@ -83,6 +83,12 @@ func (d *Device) Memory() (free, total int64) {
 	return hostMemory()
 }
 
+// HostFree returns the bytes that the host has free, or 0 if it cannot tell.
+func HostFree() int64 {
+	free, _ := hostMemory()
+	return free
+}
+
 // NewQueue returns an empty queue, to be closed by the caller or with the device.
 func (d *Device) NewQueue() (*Queue, error) {
 	d.mu.Lock()

@@ -41,7 +41,7 @@ func Bands(t tables.Table, column string, low, high float64, by ...string) (tabl
 	count := make([]int, len(groups))
 	for g, xs := range groups {
 		slices.Sort(xs)
-		mean[g], median[g], lows[g], highs[g], count[g] = stat.Mean(xs, nil), quantile(xs, 0.5), quantile(xs, low), quantile(xs, high), len(xs)
+		mean[g], median[g], lows[g], highs[g], count[g] = stat.Mean(xs, nil), table.Quantile(xs, 0.5), table.Quantile(xs, low), table.Quantile(xs, high), len(xs)
 	}
 	columns, err := table.Take(table.Columns(keys), first)
 	if err != nil {
@@ -79,14 +79,4 @@ func gather(keys tables.Table, values []float64) (groups [][]float64, first []in
 		}
 	}
 	return groups, first
-}
-
-// quantile interpolates between sorted values, as NumPy, pandas and R do by default.
-func quantile(sorted []float64, q float64) float64 {
-	if len(sorted) == 0 {
-		return math.NaN()
-	}
-	whole, part := math.Modf(q * float64(len(sorted)-1))
-	below := sorted[int(whole)]
-	return below + part*(sorted[min(int(whole)+1, len(sorted)-1)]-below)
 }

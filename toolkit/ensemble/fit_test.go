@@ -207,7 +207,7 @@ func TestDrawsSpreadAsTheIntervalsDo(t *testing.T) {
 	testkit.Within(t, "the correlation", stat.Correlation(draws["rate"], draws["number"], nil), 6.5/math.Sqrt(650.0/12), 0.05)
 	for _, row := range rowsOf(fit) {
 		xs := slices.Sorted(slices.Values(draws[row.Parameter]))
-		testkit.Near(t, row.Parameter, quantile(xs, 0.975)-quantile(xs, 0.025), row.High-row.Low, 0.05)
+		testkit.Near(t, row.Parameter, table.Quantile(xs, 0.975)-table.Quantile(xs, 0.025), row.High-row.Low, 0.05)
 	}
 }
 

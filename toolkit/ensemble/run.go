@@ -37,7 +37,7 @@ func Run(ctx context.Context, s Scenario, devices ...*toolkit.Device) (tables.Ta
 	for i := range shards {
 		shards[i] = i
 	}
-	free := hostMemory()
+	free := device.HostFree()
 	err = p.runShards(ctx, shards, devices, func(shard int, t tables.Table) error {
 		// Joining the parts takes as much again.
 		if need := 2 * 8 * float64(t.NumCols()*t.NumRows()) / float64(p.span(shard).len()) * float64(p.members); free > 0 && need > float64(free) {
@@ -176,12 +176,4 @@ func orAll(devices []*toolkit.Device) (_ []*toolkit.Device, release func() error
 		devices = opened[:1]
 	}
 	return devices, release, nil
-}
-
-func hostMemory() (free int64) {
-	if cpu, err := device.Open("cpu"); err == nil {
-		free, _ = cpu.Memory()
-		_ = cpu.Close() // It holds nothing.
-	}
-	return free
 }
