@@ -9,8 +9,9 @@ import (
 	"github.com/motes/motes/internal/nvrtc"
 )
 
-// unused matches the constants of its own that NVRTC leaves in all PTX.
-var unused = regexp.MustCompile(`(?m)^\.global .*_INTERNAL_\w*2nv6target.*\n`)
+// noise matches what NVRTC writes that does not follow from the source: unused constants of its own,
+// and comments that number each call among all that the thread has ever compiled.
+var noise = regexp.MustCompile(`(?m)^\.global .*_INTERNAL_\w*2nv6target.*\n| // callseq .*`)
 
 // Options returns the compiler's, apart from the architecture.
 func (k *Kernel) Options() []string {
@@ -28,5 +29,5 @@ func (k *Kernel) Compile(compiler *nvrtc.Compiler) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return k.Stamp(unused.ReplaceAll(ptx, nil)), nil
+	return k.Stamp(noise.ReplaceAll(ptx, nil)), nil
 }

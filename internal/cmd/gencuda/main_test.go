@@ -5,19 +5,39 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/janpfeifer/must"
 
 	"github.com/motes/motes/internal/nvrtc"
+	"github.com/motes/motes/internal/translate"
 )
 
-func TestGeneratingAndChecking(t *testing.T) {
-	if _, err := compiler(); errors.Is(err, nvrtc.ErrMissing) && os.Getenv("CI") == "" {
+const pkg = "../../kerneltest"
+
+func needCompiler(t *testing.T) *nvrtc.Compiler {
+	c, err := compiler()
+	if errors.Is(err, nvrtc.ErrMissing) && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
-	const pkg = "../../kerneltest"
+	return must.M1(c, err)
+}
+
+func TestPTXDoesNotDependOnWhatItsThreadCompiledBefore(t *testing.T) {
+	c := needCompiler(t)
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	for _, kernel := range must.M1(must.M1(translate.Load("", pkg)).Kernels()) {
+		if first := must.M1(kernel.Compile(c)); !bytes.Equal(first, must.M1(kernel.Compile(c))) {
+			t.Errorf("%s compiled differently the second time", kernel.Name)
+		}
+	}
+}
+
+func TestGeneratingAndChecking(t *testing.T) {
+	needCompiler(t)
 	out := t.TempDir()
 	must.M(run(false, out, []string{pkg}))
 	for _, file := range []string{"cu/kerneltest_Language.cu", "ptx/kerneltest_Language.ptx"} {
