@@ -39,22 +39,28 @@ func randomState(t *rapid.T) *toolkit.State {
 	return must.M1(toolkit.FromModes(all, options...))
 }
 
-func TestAnyProcessLeavesAValidState(t *testing.T) {
+func randomProcess(t *rapid.T) toolkit.Process {
 	edges := []toolkit.Edge{{From: 0, To: 1, Rate: 1e-3}, {From: 1, To: 2, Rate: 5e-4}, {From: 2, To: 1, Rate: 1e-4}}
 	processes := []toolkit.Process{
 		toolkit.Condensation{}, toolkit.Condensation{Activity: "ideal", SurfaceTension: "weighted", Updraft: 0.5}, toolkit.Condensation{Activity: "pure", Heating: true},
 		toolkit.Condensation{Integrator: "explicit"}, toolkit.Brownian{}, toolkit.Charged{}, toolkit.Sedimentation{}, toolkit.Shear{Dissipation: 0.1},
 		toolkit.AdditiveKernel{Coefficient: 1500}, toolkit.Dilution{Rate: 0.5}, toolkit.WallLoss{Radius: 0.1, EddyCoefficient: 1, Field: 1e4},
 		toolkit.WallLoss{Length: 1, Width: 1, Height: 0.1, Sample: true}, toolkit.LayerLoss{Volume: 1, WallArea: 6, FloorArea: 1, Thickness: 0.06, Exponent: 0.26},
+		toolkit.WallLoss{Radius: 1, EddyCoefficient: 1e-3}, toolkit.WallLoss{Length: 1, Width: 2, Height: 3, EddyCoefficient: 0.5, Field: 100},
+		toolkit.MeasuredLoss{Diameters: []float64{1e-8, 1e-7, 1e-6}, Rates: []float64{1e-3, 1e-5, 1e-4}},
 		toolkit.Nucleation{Precursor: "H2SO4", Kinetic: 1e-16, Slots: 2}, toolkit.Emission{Species: "NaCl", Rate: 1e7, Diameter: 1e-7, GSD: 1.5},
 		toolkit.GasEmission{Species: "oil", Rate: 1e-12}, toolkit.GasTransport{Edges: edges}, toolkit.ParticleTransport{Edges: edges},
 	}
+	return rapid.SampledFrom(processes).Draw(t, "process")
+}
+
+func TestAnyProcessLeavesAValidState(t *testing.T) {
 	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
 		testkit.Property(t, func(r *rapid.T) {
 			sim := must.M1(dev.Upload(randomState(r)))
 			defer func() { must.M(sim.Close()) }()
 			for range 4 {
-				process, before := rapid.SampledFrom(processes).Draw(r, "process"), must.M1(sim.Download())
+				process, before := randomProcess(r), must.M1(sim.Download())
 				seconds := rapid.SampledFrom([]float64{0, 1e-6, 0.01, 1, 60, 1000}).Draw(r, "seconds")
 				err := sim.Apply(seconds, process)
 				after := must.M1(sim.Download())

@@ -80,7 +80,9 @@ func isTest(name string) bool { return strings.HasSuffix(name, "_test.go") }
 
 func parseEmbedded(importPath string) (*pkg, error) {
 	names, _ := fs.Glob(embedded[importPath], "*.go")
-	return parse(importPath, importPath, embedded[importPath], slices.DeleteFunc(names, isTest))
+	return parse(importPath, importPath, embedded[importPath], slices.DeleteFunc(names, func(name string) bool {
+		return isTest(name) || strings.HasSuffix(name, "_amd64.go") // Each has a portable twin.
+	}))
 }
 
 // buildContext selects files as the build of this program did.

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // longestUnrolled is the largest constant bound of a loop that is unrolled, so that its arrays stay in registers.
@@ -103,18 +105,32 @@ func (f *function) span(s *ast.RangeStmt) span {
 		}
 		f.unroll(f.constant(s.X))
 	default:
-		each, _ := ast.Unparen(s.X).(*ast.CallExpr)
-		if each != nil && !f.info.Types[each.Fun].IsType() && f.builtin(each) == "" {
-			if fn, _, receiver := f.callee(each.Fun, true); fn.FullName() == "(*"+teamPackage+".Team).Each" {
-				team := receiver(f.expr(ast.Unparen(each.Fun).(*ast.SelectorExpr).X))
-				r.first, r.end, r.step = team+"->rank()", f.keep("auto", f.expr(each.Args[0])), " += "+team+"->size()"
-				f.emit("#pragma unroll 1") // Unrolling would cost a 64-bit division.
-				return r
-			}
+		team, n := f.shared(s.X)
+		if n == nil {
+			f.refuse("kernels cannot range over %s; use an integer, an array, a slice or t.Each(n)", t)
 		}
-		f.refuse("kernels cannot range over %s; use an integer, an array, a slice or t.Each(n)", t)
+		r.first, r.end, r.step = team+"->rank()", f.keep("auto", f.expr(n)), " += "+team+"->size()"
+		f.emit("#pragma unroll 1") // Unrolling would cost a 64-bit division.
 	}
 	return r
+}
+
+// shared returns the t and n of t.Each(n), or of vectors(t, n, ...).Rest(), which on a GPU means the same.
+func (f *function) shared(e ast.Expr) (team string, n ast.Expr) {
+	call, _ := ast.Unparen(e).(*ast.CallExpr)
+	if call == nil || typeutil.StaticCallee(f.info, call) == nil {
+		return "", nil
+	}
+	switch typeutil.StaticCallee(f.info, call).FullName() {
+	case "(*" + teamPackage + ".Team).Each":
+		_, _, receiver := f.callee(call.Fun, true)
+		return receiver(f.expr(ast.Unparen(call.Fun).(*ast.SelectorExpr).X)), call.Args[0]
+	case "(" + teamPackage + ".Span).Rest":
+		if vectors, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr).X.(*ast.CallExpr); ok && len(vectors.Args) >= 2 {
+			return f.expr(vectors.Args[0]), vectors.Args[1]
+		}
+	}
+	return "", nil
 }
 
 func (f *function) mayChange(v types.Object, within ast.Node) bool {

@@ -147,6 +147,8 @@ func (c *collider) physicalKernel(x, y body) (k float64) {
 
 // userKernel calls the hook, and holds it to its bound. It keeps few values
 // across the call, since on a GPU each would slow the pairs that miss as well.
+//
+//motes:scalar
 func (c *collider) userKernel(p, q formulas.Particle) float64 {
 	const slack = 1 + 1e-12 // A kernel may equal its bound, to rounding.
 	r := p.Radius + q.Radius
@@ -199,7 +201,7 @@ func (c *collider) collide(t *team.Team, b *box, slots int, h float64, stream ra
 	up, down := cursor{run: math.MaxUint32}, cursor{run: math.MaxUint32}
 	number, species := b.Number, b.species
 	h *= float64(p.places)
-	for k := range t.Each(p.pairs()) {
+	for k := range collideVectors(t, p.pairs(), c, b, &p, up, down, &stream, number, species, slots, h, &events).Rest() {
 		first, second := p.pair(k)
 		i, j := p.slot(first, &up), p.slot(second, &down)
 		if max(i, j) >= slots {
@@ -243,6 +245,8 @@ func greater(x, y float64) float64 {
 // merge gives each particle of the rarer slot the given number of particles from the
 // commoner. If none are left, the two slots share the product, so that resolution
 // holds as number falls; but a slot of one real particle is not split.
+//
+//motes:scalar
 func (b *box) merge(donor, receiver int, times float64) {
 	const slack = 1e-13 // Concentrations this close count as equal, so rounding does not decide.
 	if b.Number[donor] < b.Number[receiver] {

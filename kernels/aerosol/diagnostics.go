@@ -55,7 +55,7 @@ func measure[V Vector](t *team.Team, a *MeasureArgs) {
 	fine, coarse := waterRelaxation(1e-6, b.air), waterRelaxation(2.5e-6, b.air)
 	var x Totals
 	var condensed V
-	for i := range t.Each(len(b.Number)) {
+	for i := range measureVectors(t, len(b.Number), &b, &shape, species, fine, coarse, &x, &condensed).Rest() {
 		var m V
 		load(&b.Particles, i, species, &m)
 		n, charge := b.Number[i], b.Charge[i]

@@ -29,7 +29,7 @@ func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
 	for part := 0; part < 4 && c.airInRange(); part++ {
 		var uptake, sink V
 		fastest := 0.0 // 1/s, of the relaxation towards equilibrium
-		for i := range t.Each(len(b.Number)) {
+		for i := range eulerVectors(t, len(b.Number), &c, &b, &from, &to, h, part, species, &uptake, &sink, &fastest, &emptied).Rest() {
 			var m V
 			load(&from, i, species, &m)
 			n := b.Number[i]

@@ -100,6 +100,8 @@ func rank(xs []float64, x float64) int {
 }
 
 // interpolate is linear between the points, and constant beyond them.
+//
+//motes:scalar
 func interpolate(xs, ys []float64, x float64) float64 {
 	i := rank(xs, x)
 	if i == 0 || i == len(xs) {

@@ -69,7 +69,7 @@ func condense[V Vector](t *team.Team, a *CondenseArgs) {
 		}
 		if excess <= 1 {
 			c.settle(t, &b, &b.Particles, &trial, &uptake, h)
-			for i := range t.Each(len(b.Number)) {
+			for i := range acceptVectors[V](t, len(b.Number), &b, &trial, &emptied).Rest() {
 				if b.Number[i] != 0 {
 					var m V
 					load(&trial, i, len(b.species), &m)
@@ -194,7 +194,7 @@ func (c *vapours[V]) ramp(uptake, late *V, h float64) (r ramp[V]) {
 
 func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64, gas *ramp[V]) (sums sweep[V], ok bool) {
 	ok = true
-	for i := range t.Each(len(b.Number)) {
+	for i := range sweepVectors(t, len(b.Number), c, b, trial, h, gas, &sums, &ok).Rest() {
 		var start, m V
 		load(&b.Particles, i, len(b.species), &start)
 		n := b.Number[i]

@@ -108,7 +108,7 @@ func deposit[V Vector](t *team.Team, a *DepositArgs) {
 	}
 	charged := a.Loss != nil || wall.Field != 0
 	var lost V
-	for i := range t.Each(len(b.Number)) {
+	for i := range depositVectors(t, len(b.Number), a, &b, &wall, &user, &stream, &shape, species, charged, conditions, memos, &lost).Rest() {
 		var m V
 		load(&b.Particles, i, species, &m)
 		n := b.Number[i]

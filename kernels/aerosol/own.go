@@ -103,6 +103,8 @@ func (a *Step) caller(t *team.Team, b *box, o *Own) caller {
 }
 
 // bounded returns a rate that is finite, and from 0 to its bound. Any other is noted, and has no effect until the box fails.
+//
+//motes:scalar
 func (c *caller) bounded(rate float64) float64 {
 	switch {
 	case !(rate >= 0 && rate <= math.MaxFloat64):

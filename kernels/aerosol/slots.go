@@ -21,7 +21,7 @@ type vacancy struct {
 
 func (b *box) vacancy(t *team.Team) vacancy {
 	count, lowest := 0, int32(math.MaxInt32)
-	for i := range t.Each(len(b.Number)) {
+	for i := range vacancyVectors(t, len(b.Number), b, &count, &lowest).Rest() {
 		if b.Number[i] == 0 {
 			count, lowest = count+1, min(lowest, int32(i))
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/motes/motes/kernels/team"
 )
 
+//go:generate go run ../../internal/vectorgen
+
 // MaxSpecies is the most species a state may have.
 const MaxSpecies = 32
 
@@ -198,7 +200,7 @@ func (p *Particles) free(i, species int) {
 // scale multiplies every concentration of particles by a factor.
 func (b *box) scale(t *team.Team, factor float64) {
 	number, limit := b.Number, math.Float64bits(vanishing/factor)-1
-	for i := range t.Each(len(number)) {
+	for i := range scaleVectors(t, len(number), b, number, factor, limit).Rest() {
 		n := number[i]
 		number[i] = n * factor
 		if math.Float64bits(n)-1 < limit { // 0 < n < limit, in one comparison.

@@ -26,6 +26,8 @@ type envelope struct {
 }
 
 // probe returns the k-th of some volumes that span the box's, and a bound on the concentration of a slot that size.
+//
+//motes:scalar
 func (e *envelope) probe(k, count int) (volume, number float64) {
 	v := e.smallest + (e.largest-e.smallest)*int32(k+1)/int32(count)
 	return roughExp(v), roughExp(min(e.peak[0], e.peak[1]-v, e.peak[2]-2*v, e.peak[3]-3*v) / 3)
@@ -37,7 +39,7 @@ func (c *collider) survey(t *team.Team, b *box, stream random.Stream) (slots int
 	last, small, large, charged := int32(0), int32(none), int32(none), int32(0)
 	p0, p1, p2, p3 := int32(none), int32(none), int32(none), int32(none)
 	number, species := b.Number, b.species
-	for i := range t.Each(len(number)) {
+	for i := range surveyVectors(t, len(number), b, number, species, &last, &small, &large, &p0, &p1, &p2, &p3).Rest() {
 		_, volume := b.Size(i, species)
 		if number[i] > 0 {
 			n, v := 3*roughLog(number[i]), roughLog(volume)
@@ -68,7 +70,7 @@ func (c *collider) frequency(t *team.Team, b *box, slots int, e *envelope, charg
 	}
 	count := min(probes, slots/4+1)
 	var worst, loss, number float64
-	for k := range t.Each(count * (2 + samples/probes)) {
+	for k := range probeVectors(t, count*(2+samples/probes), c, b, e, &stream, slots, count, charge, light, heavy, &worst, &loss, &number).Rest() {
 		var x, y body
 		var nx, ny float64
 		if k < 2*count {

@@ -3,7 +3,7 @@ package lattice
 import (
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
+	"github.com/motes/motes/internal/vector"
 )
 
 //go:generate go run ../../internal/vectorgen
@@ -11,28 +11,17 @@ import (
 // assembly is a [rowFunc] with its types erased.
 type assembly func(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)
 
-// vectorBytes is the widest vector that this processor has. Every processor with AVX2 has F16C.
-var vectorBytes = func() int {
-	switch {
-	case cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasBMI2:
-		return 64
-	case cpu.X86.HasAVX2 && cpu.X86.HasFMA:
-		return 32
-	}
-	return 0
-}()
-
 // vectorRow returns the generated row function for these rates, or nil.
 func vectorRow[S Stored, T Real](r *Rates[T]) rowFunc[S, T] {
 	var s S
-	row := generated[variant{vectorBytes, int(unsafe.Sizeof(s)), !r.Plain(), r.Forced(), r.Eddy()}]
+	row := generated[variant{vector.Bytes, int(unsafe.Sizeof(s)), !r.Plain(), r.Forced(), r.Eddy()}]
 	if row == nil {
 		return nil
 	}
 	whole := func(data *S, from, to *View, r *Rates[T], shear *T, n int) {
 		row(unsafe.Pointer(data), from, to, unsafe.Pointer(r), unsafe.Pointer(shear), n)
 	}
-	if vectorBytes == 64 {
+	if vector.Bytes == 64 {
 		return whole
 	}
 

@@ -8,15 +8,16 @@ import (
 	"testing"
 
 	"github.com/motes/motes/internal/testkit"
+	"github.com/motes/motes/internal/vector"
 	"pgregory.net/rapid"
 )
 
 func TestVectorRowsEqualScalarRows(t *testing.T) {
-	widest := vectorBytes
-	defer func() { vectorBytes = widest }()
-	for _, vectorBytes = range []int{32, 64} {
-		t.Run(fmt.Sprint(8*vectorBytes, " bits"), func(t *testing.T) {
-			if vectorBytes > widest {
+	widest := vector.Bytes
+	defer func() { vector.Bytes = widest }()
+	for _, vector.Bytes = range []int{32, 64} {
+		t.Run(fmt.Sprint(8*vector.Bytes, " bits"), func(t *testing.T) {
+			if vector.Bytes > widest {
 				t.Skip("this processor has no such vectors")
 			}
 			testkit.Property(t, compareRows[float64, float64](1e-16))

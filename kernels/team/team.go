@@ -89,6 +89,24 @@ func (t *Team) Each(n int) iter.Seq[int] {
 	}
 }
 
+// Span is the indices from First up to End.
+type Span struct{ First, End int }
+
+// Share returns the indices that [Team.Each] would give this member. It is for generated vector code, which
+// does as many as fill whole vectors: for i := range generated(t, n, ...).Rest(). On a GPU that is t.Each(n).
+func (t *Team) Share(n int) Span {
+	first, end := t.share(n)
+	return Span{first, end}
+}
+
+// Rest yields the indices.
+func (s Span) Rest() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := s.First; i < s.End && yield(i); i++ {
+		}
+	}
+}
+
 func (t *Team) share(n int) (first, end int) {
 	if t.size == 1 {
 		return 0, n

@@ -1,0 +1,224 @@
+package lanes
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// place is a variable, a part of one, or the result of an expression.
+// Which fields are set says where it is.
+type place struct {
+	typ types.Type
+
+	// In the loop, a struct or array has parts, a pointer a target, and a number or boolean a value.
+	parts  []*place
+	target *place
+	value  *value
+	born   int // It is that many places old.
+
+	// Outside the loop, text is Go that names it. With an index it is an element
+	// of the slice that text names, or the field-th of that element's two fields.
+	text          string
+	index         *value
+	field, fields int
+}
+
+// under returns the underlying type, in the instance being traced.
+func (t *tracer) under(typ types.Type) types.Type {
+	if _, generic := types.Unalias(typ).(*types.TypeParam); generic {
+		return t.instance
+	}
+	return typ.Underlying()
+}
+
+// kind returns that of a number or boolean, and otherwise types.Invalid.
+func (t *tracer) kind(typ types.Type) types.BasicKind {
+	if basic, ok := t.under(types.Default(typ)).(*types.Basic); ok && basic.Info()&(types.IsNumeric|types.IsBoolean) != 0 {
+		return basic.Kind()
+	}
+	return types.Invalid
+}
+
+// members returns the type of each part of a struct or array, and what follows the whole's name to name it.
+func (t *tracer) members(typ types.Type) (parts []types.Type, names []string) {
+	switch u := t.under(typ).(type) {
+	case *types.Struct:
+		for field := range u.Fields() {
+			parts, names = append(parts, field.Type()), append(names, "."+field.Name())
+		}
+	case *types.Array:
+		for k := range u.Len() {
+			parts, names = append(parts, u.Elem()), append(names, fmt.Sprintf("[%d]", k))
+		}
+	}
+	return parts, names
+}
+
+// local returns a new variable, each of whose numbers starts as fill.
+func (t *tracer) local(typ types.Type, fill *value) *place {
+	t.places++
+	p := &place{typ: typ, value: fill, born: t.places}
+	parts, _ := t.members(typ)
+	for _, part := range parts {
+		p.parts = append(p.parts, t.local(part, fill))
+	}
+	return p
+}
+
+// outside returns what text names, or the lanes' copy of it if the loop changes it.
+func (t *tracer) outside(text string, typ types.Type) *place {
+	for _, c := range t.carried {
+		if c.text == text && c.copy != nil {
+			return c.copy
+		}
+	}
+	return &place{typ: typ, text: text}
+}
+
+func (t *tracer) part(p *place, k int) *place {
+	parts, names := t.members(p.typ)
+	switch {
+	case p.parts != nil:
+		return p.parts[k]
+	case p.index == nil:
+		if s, ok := t.under(p.typ).(*types.Struct); ok && !s.Field(k).Exported() && s.Field(k).Pkg() != t.root.Types {
+			offset := types.SizesFor("gc", "amd64").Offsetsof(slices.Collect(s.Fields()))[k] // Its name is another package's.
+			return t.outside(fmt.Sprintf("(*(*%s)(unsafe.Add(unsafe.Pointer(&%s), %d)))", parts[k], p.text, offset), parts[k])
+		}
+		return t.outside(p.text+names[k], parts[k])
+	case p.fields != 1 || len(parts) != 2:
+		t.refuse("a column holds numbers, or pairs of them")
+	}
+	return &place{typ: parts[k], text: p.text, index: p.index, field: k, fields: 2}
+}
+
+// follow returns what a pointer points to, and anything else as it is.
+func (t *tracer) follow(p *place) *place {
+	pointer, ok := t.under(p.typ).(*types.Pointer)
+	switch {
+	case !ok:
+		return p
+	case p.target != nil:
+		return p.target
+	}
+	return t.outside("(*"+p.text+")", pointer.Elem())
+}
+
+func (t *tracer) read(p *place) *value {
+	switch kind := t.kind(p.typ); {
+	case p.index != nil:
+		return t.load(p)
+	case p.text == "":
+		return p.value
+	case types.Identical(p.typ, types.Typ[kind]):
+		return t.uniform(p.text, kind)
+	default:
+		return t.uniform(fmt.Sprintf("%s(%s)", types.Typ[kind], p.text), kind)
+	}
+}
+
+// assign copies from one place to another, number by number.
+func (t *tracer) assign(to, from *place) {
+	parts, _ := t.members(to.typ)
+	for k := range parts {
+		t.assign(t.part(to, k), t.part(from, k))
+	}
+	switch {
+	case parts != nil:
+	case t.kind(to.typ) == types.Invalid && to.text == "" && to.target == nil:
+		to.text, to.target = from.text, from.target
+	case t.kind(to.typ) == types.Invalid:
+		t.refuse("a pointer, slice or function keeps its first value")
+	case to.index != nil:
+		t.store(to, t.read(from))
+	case to.text != "":
+		t.carry(to, false)
+	default:
+		t.set(to, t.read(from))
+	}
+}
+
+// snapshot returns a copy that later assignments leave alone.
+func (t *tracer) snapshot(p *place) *place {
+	c := t.local(p.typ, nil)
+	t.assign(c, p)
+	return c
+}
+
+// column returns Go for the address of an element's column, and the index that is
+// left: nil if the lanes are neighbours, as they are when indexed by the loop's own counter.
+func (t *tracer) column(p *place) (address string, index *value) {
+	if kind := t.kind(p.typ); kind != types.Float64 && kind != types.Uint64 && kind != types.Int {
+		t.refuse("a column's numbers have 64 bits")
+	}
+	offset, index := "0", p.index
+	if index.op == "VPADDQ" && index.args[0].fixed() {
+		offset, index = literal(index.args[0], types.Int), index.args[1]
+	}
+	if index.op == opSlot {
+		return fmt.Sprintf("vector.Column(%s, %s+first, n)", p.text, offset), nil
+	}
+	return fmt.Sprintf("vector.Column(%s, %s, 1)", p.text, offset), index
+}
+
+// whole reads the k-th vector of a column's elements.
+func (t *tracer) whole(address string, fields, k int) *value {
+	return t.emit(value{op: opLoad, text: address, stride: fields, bits: uint64(k)})
+}
+
+// interleave has the instructions that alternate the even lanes of two vectors, and the odd ones.
+var interleave = [2]string{"VUNPCKLPD", "VUNPCKHPD"}
+
+func (t *tracer) load(p *place) *value {
+	address, index := t.column(p)
+	switch {
+	case index == nil && p.fields == 1:
+		return t.whole(address, 1, 0)
+	case index == nil:
+		return t.apply(opDeal, t.apply(interleave[p.field], t.whole(address, 2, 0), t.whole(address, 2, 1)))
+	case p.fields != 1:
+		t.refuse("a column of pairs is indexed by the loop's counter")
+	}
+	return t.emit(value{op: opGather, text: address, args: []*value{t.mask, index}})
+}
+
+// store writes back what the other lanes held. They belong to the same member of the team.
+func (t *tracer) store(p *place, x *value) {
+	address, index := t.column(p)
+	if index != nil {
+		t.refuse("only the loop's own slot may be written; write others in a //motes:scalar function")
+	}
+	for k := range p.fields {
+		mask, x := t.mask, x
+		if p.fields == 2 {
+			masks := [2]*value{t.constant(0), t.constant(0)}
+			masks[p.field], x = t.apply(opShuffle, mask), t.apply(opShuffle, x)
+			mask, x = t.apply(interleave[k], masks[:]...), t.apply(interleave[k], x, x)
+		}
+		x = t.choose(mask, x, t.whole(address, p.fields, k))
+		t.emit(value{op: opStore, text: address, stride: p.fields, bits: uint64(k), args: []*value{x}})
+	}
+}
+
+// carried is a number outside the loop that the loop changes.
+type carried struct {
+	text string
+	typ  types.Type
+	sum  bool   // Each slot adds to it, once at most. Otherwise each lane changes a copy.
+	copy *place // What the slot adds, or the lane's copy.
+}
+
+// carry notes such a number, for the next trace.
+func (t *tracer) carry(p *place, sum bool) {
+	for _, c := range t.carried {
+		if c.text == p.text {
+			return
+		}
+	}
+	if strings.Contains(p.text, "vector.At") {
+		t.refuse("only the loop's own slot may be written")
+	}
+	t.carried = append(t.carried, &carried{text: p.text, typ: p.typ, sum: sum})
+}

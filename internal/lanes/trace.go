@@ -1,0 +1,213 @@
+package lanes
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// tracer runs a loop's body on symbols, and so builds its program.
+type tracer struct {
+	*source
+	builder
+	frame
+	instance types.Type // What the type parameter stands for.
+	at       token.Pos
+
+	mask    *value   // The lanes that are running this code.
+	changes *changes // Of the innermost branch.
+	places  int
+
+	carried []*carried
+	limits  []string // Go for conditions under which the program may not be used.
+}
+
+// frame is the state of one call.
+type frame struct {
+	pkg       *packages.Package
+	info      *types.Info
+	variables map[types.Object]*place
+	results   []*place
+
+	returned, broke, continued *place // Which lanes have.
+}
+
+func (t *tracer) flag() *place { return t.local(types.Typ[types.Bool], t.constant(0)) }
+
+func (t *tracer) newFrame(pkg *packages.Package) frame {
+	return frame{pkg: pkg, info: pkg.TypesInfo, variables: map[types.Object]*place{}, returned: t.flag()}
+}
+
+// refusal is the panic that ends a trace.
+type refusal struct{ error }
+
+func (t *tracer) refuse(format string, args ...any) {
+	panic(refusal{fmt.Errorf("%s: cannot vectorise this: %s", t.files.Position(t.at), fmt.Sprintf(format, args...))})
+}
+
+// trace returns the program of a loop. The first pass finds which variables from outside it changes.
+func (s *source) trace(l *slotLoop, instance types.Type) (t *tracer, err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case refusal:
+			err = cause.error
+		default:
+			panic(cause)
+		}
+	}()
+	t = &tracer{source: s, instance: instance}
+	for range 2 {
+		t.builder = builder{leaves: map[string]*value{}}
+		t.frame, t.mask, t.changes = t.newFrame(s.root), t.constant(ones), &changes{}
+		t.returned, t.continued = nil, t.flag()
+		for _, c := range t.carried {
+			if c.copy = t.local(c.typ, t.constant(0)); !c.sum {
+				c.copy.value = t.emit(value{op: opRecall, text: c.text})
+			}
+		}
+		for _, arg := range l.args {
+			t.variables[arg.Var] = t.outside(arg.text(), arg.Type())
+		}
+		t.variables[l.counter] = t.local(types.Typ[types.Int], t.emit(value{op: opSlot}))
+		t.statement(l.body)
+	}
+	for _, c := range t.carried {
+		op := map[bool]string{true: opSum, false: opKeep}[c.sum]
+		t.emit(value{op: op, text: c.text, kind: t.kind(c.typ), args: []*value{c.copy.value}})
+	}
+	t.program = tidy(t.program)
+	return t, nil
+}
+
+// changes lists the variables, older than a branch, that it has set.
+type changes struct {
+	since  int
+	places []*place
+	values []*value
+}
+
+func (t *tracer) set(p *place, v *value) {
+	if c := t.changes; v != p.value && p.born <= c.since && !slices.Contains(c.places, p) {
+		c.places, c.values = append(c.places, p), append(c.values, p.value)
+	}
+	p.value = v
+}
+
+// attempt traces code for the lanes in mask. It undoes the code's changes, and returns them.
+func (t *tracer) attempt(mask *value, code func()) *changes {
+	outer, known, before := t.mask, len(t.known), t.changes
+	c := &changes{since: t.places}
+	t.mask, t.changes = mask, c
+	code()
+	t.mask, t.known, t.changes = outer, t.known[:known], before
+	for i, p := range c.places {
+		p.value, c.values[i] = c.values[i], p.value
+	}
+	return c
+}
+
+// of returns what a variable was left as.
+func (c *changes) of(p *place) *value {
+	if i := slices.Index(c.places, p); i >= 0 {
+		return c.values[i]
+	}
+	return p.value
+}
+
+// skippable emits code that is jumped over if no lane needs it. What it has worked out
+// is then rubbish, in lanes for which it is never selected.
+func (t *tracer) skippable(mask *value, code func()) {
+	t.labels++
+	label := t.labels
+	t.emit(value{op: opSkip, args: []*value{mask}, bits: label})
+	code()
+	t.emit(value{op: opEnd, bits: label})
+}
+
+// branch traces both sides of a condition, and lets each lane select its own side's results.
+func (t *tracer) branch(condition *value, yes, no func()) {
+	if condition.op == opConstant {
+		map[bool]func(){true: yes, false: no}[condition.bits != 0]()
+		return
+	}
+	var sides [2]*changes
+	for i, code := range []func(){yes, no} {
+		mask := t.and(t.mask, []*value{condition, t.not(condition)}[i])
+		t.skippable(mask, func() { sides[i] = t.attempt(mask, code) })
+	}
+	for i, p := range slices.Concat(sides[0].places, sides[1].places) {
+		if i < len(sides[0].places) || !slices.Contains(sides[0].places, p) {
+			t.set(p, t.choose(condition, sides[0].of(p), sides[1].of(p)))
+		}
+	}
+}
+
+// jumped returns the flags of the jumps that can be made from here, and the lanes that have made one.
+func (t *tracer) jumped() (flags []*place, lanes *value) {
+	lanes = t.constant(0)
+	for _, flag := range []*place{t.returned, t.broke, t.continued} {
+		if flag != nil {
+			flags, lanes = append(flags, flag), t.or(lanes, flag.value)
+		}
+	}
+	return flags, lanes
+}
+
+// remaining traces code for the lanes that have not jumped.
+func (t *tracer) remaining(code func()) {
+	flags, gone := t.jumped()
+	t.branch(gone, func() {}, func() {
+		for _, flag := range flags {
+			t.set(flag, t.constant(0))
+		}
+		code()
+	})
+}
+
+// repeat traces a loop that goes on for as long as any lane needs it. Trials find the variables that it changes.
+func (t *tracer) repeat(condition func() *value, turn func()) {
+	variable := func(v *value) *value {
+		return t.emit(value{op: opVariable, args: []*value{cmp.Or(v, t.constant(0))}})
+	}
+	var changed []*place
+	vary := func() {
+		for _, p := range changed {
+			t.set(p, variable(p.value))
+		}
+	}
+	for start, count := len(t.program), -1; count < len(changed); t.program = t.program[:start] {
+		count, changed = len(changed), t.attempt(t.mask, func() { vary(); turn() }).places
+	}
+	vary()
+	going := variable(t.mask)
+	t.labels++
+	label := t.labels
+	t.emit(value{op: opLoop, bits: label})
+	t.attempt(going, func() {
+		active := t.and(going, condition())
+		t.skippable(active, func() {
+			var gone *value
+			after := t.attempt(active, func() {
+				flags, _ := t.jumped()
+				for _, flag := range flags {
+					t.set(flag, t.constant(0))
+				}
+				turn()
+				_, gone = t.jumped()
+			})
+			var sets []value
+			for _, p := range changed { // Each gets a new value before any is set.
+				sets = append(sets, value{op: opSet, args: []*value{p.value, t.apply(opSelect, active, cmp.Or(after.of(p), p.value), p.value)}})
+			}
+			for _, set := range append(sets, value{op: opSet, args: []*value{going, t.and(active, t.not(gone))}}) {
+				t.emit(set)
+			}
+			t.emit(value{op: opRepeat, bits: label})
+		})
+	})
+}
