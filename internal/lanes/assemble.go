@@ -20,10 +20,28 @@ func (n *numbering[T]) of(x T) int {
 	return slices.Index(*n, x)
 }
 
+// table lists Go expressions. One that depends on the counter has an entry for each of its values.
+type table struct{ texts numbering[string] }
+
+func counted(text string) bool { return strings.Contains(text, counter) }
+
+// start returns the first entry of the i-th expression.
+func (t *table) start(i int) (entry int) {
+	for _, text := range t.texts[:i] {
+		entry += map[bool]int{true: longestCounted, false: 1}[counted(text)]
+	}
+	return entry
+}
+
+// operand returns an expression's place in the table that a register points to.
+func (t *table) operand(text, register string) string {
+	return fmt.Sprintf("%d(%s)%s", 8*t.start(t.texts.of(text)), register, map[bool]string{true: "(R10*8)"}[counted(text)])
+}
+
 // tables lists what Go hands to a program's assembly.
 type tables struct {
-	columns  numbering[string]
-	uniforms numbering[string] // Go for the 64 bits of each; sums start here too.
+	columns  table
+	uniforms table             // Go for the 64 bits of each; sums start here too.
 	copies   numbering[string] // The variables of which each lane has a copy.
 	calls    numbering[string]
 }
@@ -31,7 +49,7 @@ type tables struct {
 // assembler writes a program for one width of vector.
 //
 // CX counts the slots done, BX points to the aligned frame, SI to the columns, DI to the
-// uniform values, R8 to the lanes' copies and R9 to the constants. AX is scratch.
+// uniform values, R8 to the lanes' copies and R9 to the constants. R10 is the counter, and AX scratch.
 type assembler struct {
 	strings.Builder
 	*tables
@@ -42,22 +60,26 @@ type assembler struct {
 	lives     []*life
 	homes     map[*value]int
 	registers int
+	arrays    numbering[uint64]
+	slots     int // The arrays follow this many.
 	exchanged int // The frame begins with this many vector.Lanes, for calls to Go.
 }
 
 func (a *assembler) line(format string, args ...any) { fmt.Fprintf(a, "\t"+format+"\n", args...) }
 
 func (a *assembler) function(name string, program []*value) {
-	var count int
 	a.lives = lives(program)
-	a.homes, count = homes(a.lives)
+	a.homes, a.slots = homes(a.lives)
 	a.registers, a.exchanged = a.bytes/2-scratch, 1
 	for _, v := range program {
-		if v.op == opCall || v.op == opResult {
+		switch v.op {
+		case opCall, opResult:
 			a.exchanged = max(a.exchanged, len(v.args), int(v.bits)+1)
+		case opPut, opGet:
+			a.arrays.of(v.bits)
 		}
 	}
-	fmt.Fprintf(a, "\nTEXT ·%s(SB), 0, $%d-48\n\tNO_LOCAL_POINTERS\n", name, 128+64*a.exchanged+a.bytes*count)
+	fmt.Fprintf(a, "\nTEXT ·%s(SB), 0, $%d-48\n\tNO_LOCAL_POINTERS\n", name, 128+64*a.exchanged+a.bytes*(a.slots+longestCounted*len(a.arrays)))
 	a.line("XORQ CX, CX")
 	a.pointers()
 	a.WriteString("next:\n")
@@ -67,9 +89,9 @@ func (a *assembler) function(name string, program []*value) {
 	a.line("ADDQ $%d, CX\n\tCMPQ CX, n+40(FP)\n\tJLT next\n\tVZEROUPPER\n\tRET", a.bytes/8)
 }
 
-// pointers sets the general registers. The stack's lowest 40 bytes are for a call's arguments, and CX.
+// pointers sets the general registers. The stack's lowest 48 bytes are for a call's arguments, CX and R10.
 func (a *assembler) pointers() {
-	a.line("LEAQ 103(SP), BX\n\tANDQ $-64, BX\n\tMOVQ columns+8(FP), SI\n\tMOVQ uniforms+16(FP), DI")
+	a.line("LEAQ 111(SP), BX\n\tANDQ $-64, BX\n\tMOVQ columns+8(FP), SI\n\tMOVQ uniforms+16(FP), DI")
 	a.line("MOVQ copies+24(FP), R8\n\tLEAQ constants<>(SB), R9")
 }
 
@@ -86,7 +108,7 @@ func (a *assembler) where(v *value) string {
 	case v.op == opConstant:
 		return fmt.Sprintf("%d(R9)", 8*a.constants.of(v.bits))
 	case v.op == opUniform:
-		return fmt.Sprintf("%d(DI)", 8*a.uniforms.of(encode(v.text, v.kind)))
+		return a.uniforms.operand(encode(v.text, v.kind), "DI")
 	case a.inRegister(v):
 		return a.register(scratch + a.homes[v])
 	}
@@ -148,11 +170,21 @@ func (a *assembler) ifNone(v *value, label string) {
 
 // element returns the address of a column's vector.
 func (a *assembler) element(v *value) string {
-	a.line("MOVQ %d(SI), AX", 8*a.columns.of(v.text))
+	a.line("MOVQ %s, AX", a.columns.operand(v.text, "SI"))
 	if v.stride == 2 {
 		a.line("LEAQ (AX)(CX*8), AX")
 	}
 	return fmt.Sprintf("%d(AX)(CX*8)", int(v.bits)*a.bytes)
+}
+
+// member returns the address of an array's element.
+func (a *assembler) member(v *value) string {
+	first := a.slots + longestCounted*a.arrays.of(v.bits)
+	if v.args[0].op == opConstant {
+		return a.slot(first + int(v.args[0].bits))
+	}
+	a.line("IMUL3Q $%d, R10, AX", a.bytes)
+	return a.slot(first) + "(AX*1)"
 }
 
 // counts returns a scratch register whose lanes hold the bytes of a number, from the lowest.
@@ -169,7 +201,17 @@ func (a *assembler) operation(at int, v *value) {
 	case opEnd, opLoop:
 		fmt.Fprintf(a, "label%d:\n", v.bits)
 	case opRepeat:
-		a.line("JMP label%d", v.bits)
+		if x == nil {
+			a.line("JMP label%d", v.bits)
+		} else {
+			a.line("INCQ R10\n\tCMPQ R10, $%d\n\tJLT label%d", x[0].bits, v.bits)
+		}
+	case opCount:
+		a.line("MOVQ $%d, R10", v.bits)
+	case opGet:
+		a.produce(v, "VMOVUPD %s", a.member(v))
+	case opPut:
+		a.move(x[1], a.member(v))
 	case opVariable:
 		a.move(x[0], a.where(v))
 	case opSet:
@@ -235,7 +277,7 @@ func (a *assembler) binary(v, x, y *value) {
 }
 
 func (a *assembler) gather(v *value) {
-	a.line("MOVQ %d(SI), AX\n\tVXORPD X0, X0, X0", 8*a.columns.of(v.text))
+	a.line("MOVQ %s, AX\n\tVXORPD X0, X0, X0", a.columns.operand(v.text, "SI"))
 	if index := a.fetch(v.args[1], 2); a.bytes == 64 {
 		a.line("VPMOVQ2M %s, K1\n\tVGATHERQPD (AX)(%s*8), K1, Z0", a.fetch(v.args[0], 1), index)
 	} else {
@@ -247,7 +289,7 @@ func (a *assembler) gather(v *value) {
 
 // sum adds the lanes one by one, so that it rounds as the scalar loop does.
 func (a *assembler) sum(at int, v *value) {
-	total := fmt.Sprintf("%d(DI)", 8*a.uniforms.of(encode(v.text, v.kind)))
+	total := a.uniforms.operand(encode(v.text, v.kind), "DI")
 	move, add := "MOVQ %s, %s", "ADDQ %d(BX), AX"
 	register := "AX"
 	if v.kind == types.Float64 {
@@ -278,7 +320,7 @@ func (a *assembler) call(at int, v *value) {
 		a.line("VMOVUPD %s, %s", a.where(l.value), a.slot(a.homes[l.value]))
 	}
 	a.line("MOVQ AX, 24(SP)\n\tMOVQ BX, 16(SP)\n\tMOVQ $%d, 8(SP)\n\tMOVQ loop+0(FP), AX\n\tMOVQ AX, (SP)", a.calls.of(v.text))
-	a.line("MOVQ CX, 32(SP)\n\tVZEROUPPER\n\tCALL ·%s(SB)\n\tMOVQ 32(SP), CX", a.callback)
+	a.line("MOVQ CX, 32(SP)\n\tMOVQ R10, 40(SP)\n\tVZEROUPPER\n\tCALL ·%s(SB)\n\tMOVQ 32(SP), CX\n\tMOVQ 40(SP), R10", a.callback)
 	a.pointers()
 	for _, l := range held {
 		a.line("VMOVUPD %s, %s", a.slot(a.homes[l.value]), a.where(l.value))

@@ -39,6 +39,10 @@ func (t *tracer) expr(e ast.Expr) *place {
 		}
 	case *ast.IndexExpr:
 		return t.element(t.follow(t.expr(e.X)), t.number(e.Index), typ)
+	case *ast.SliceExpr: // Only for a function that is run slot by slot.
+		if e.Low != nil && e.High != nil {
+			return &place{typ: typ, parts: []*place{t.expr(e.X), t.snapshot(t.expr(e.Low)), t.snapshot(t.expr(e.High))}}
+		}
 	case *ast.CompositeLit:
 		return t.composite(e, typ)
 	case *ast.CallExpr:
@@ -69,15 +73,23 @@ func (t *tracer) descend(p *place, path []int) *place {
 	return p
 }
 
+func isSlice(typ types.Type) bool {
+	_, ok := typ.(*types.Slice)
+	return ok
+}
+
 func (t *tracer) element(of *place, index *value, typ types.Type) *place {
-	_, slice := t.under(of.typ).(*types.Slice)
-	switch {
+	switch slice := isSlice(t.under(of.typ)); {
 	case slice && index.fixed():
 		return t.outside(fmt.Sprintf("(*vector.At(%s, %s, &%s))", of.text, literal(index, types.Int), t.zero(typ)), typ)
 	case slice:
 		return &place{typ: typ, text: of.text, index: index, fields: 1}
+	case of.array != 0 && (index.op == opConstant || index.text == counter):
+		return &place{typ: typ, array: of.array, index: index}
+	case of.text != "" && index.op == opUniform:
+		return t.outside(of.text+"["+index.text+"]", typ)
 	case index.op != opConstant:
-		t.refuse("an array is indexed by constants, or by the counter of a short loop")
+		t.refuse("an array is indexed by constants, or by the counter of a loop")
 	}
 	return t.part(of, int(index.bits))
 }
@@ -89,7 +101,7 @@ func (t *tracer) composite(e *ast.CompositeLit, typ types.Type) *place {
 			_, path, _ := types.LookupFieldOrMethod(typ, false, t.pkg.Types, types.ExprString(pair.Key))
 			k, element = path[0], pair.Value
 		}
-		t.assign(p.parts[k], t.expr(element))
+		t.assign(t.part(p, k), t.expr(element))
 	}
 	return p
 }
@@ -212,11 +224,13 @@ func (t *tracer) slotBySlot(format string, args []*place, returned []types.Type)
 			return "&" + text(p.target)
 		case p.text != "" && p.index == nil:
 			return p.text
+		case isSlice(t.under(p.typ)):
+			return fmt.Sprintf("%s[%s:%s]", text(p.parts[0]), text(p.parts[1]), text(p.parts[2]))
 		case kind == types.Invalid:
 			var parts []string
 			_, names := t.members(p.typ)
-			for k, part := range p.parts {
-				parts = append(parts, strings.Trim(names[k], ".[]")+": "+text(part))
+			for k, name := range names {
+				parts = append(parts, strings.Trim(name, ".[]")+": "+text(t.part(p, k)))
 			}
 			return t.name(p.typ) + "{" + strings.Join(parts, ", ") + "}"
 		case t.read(p).fixed():

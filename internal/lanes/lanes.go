@@ -73,9 +73,7 @@ func instances(l *slotLoop) map[string]types.Type {
 	}
 	all := map[string]types.Type{}
 	for term := range l.generic.Constraint().Underlying().(*types.Interface).EmbeddedType(0).(*types.Union).Terms() {
-		if array := term.Type().(*types.Array); array.Len() <= Widest {
-			all[fmt.Sprint(array.Len())] = array
-		}
+		all[fmt.Sprint(term.Type().(*types.Array).Len())] = term.Type()
 	}
 	return all
 }
@@ -125,36 +123,46 @@ func (g *generator) version(name, state string, t *tracer) {
 		g.assembly.WriteString(a.String())
 		fmt.Fprintf(&g.driver, "\n//go:noescape\nfunc %sIn%d(loop, columns, uniforms, copies unsafe.Pointer, first, n int)\n", name, 8*bytes)
 	}
-	var before, after strings.Builder
+	var columns, before, after statements
+	for i, text := range tables.columns.texts {
+		columns.add(text, "%s = "+escape(text), "columns", tables.columns.start(i))
+	}
+	for i, text := range tables.uniforms.texts {
+		before.add(text, "%s = "+escape(text), "uniforms", tables.uniforms.start(i))
+	}
 	for _, c := range t.carried {
 		kind := t.kind(c.typ)
 		start := encode(c.text, kind)
 		if c.sum {
-			fmt.Fprintf(&after, "%s = %s\n", c.text, t.as(c.typ, decode(fmt.Sprintf("uniforms[%d]", tables.uniforms.of(start)), kind)))
+			after.add(start, c.text+" = "+t.as(c.typ, decode("%s", kind)), "uniforms", tables.uniforms.start(tables.uniforms.texts.of(start)))
 			continue
 		}
-		lanes := fmt.Sprintf("copies[%d]", tables.copies.of(c.text))
-		fmt.Fprintf(&before, "%s.Fill(%s)\n", lanes, start)
-		farthest := fmt.Sprintf("vector.Farthest[%s](&%s, %s)", map[bool]string{true: "int64", false: "uint64"}[signed(kind)], lanes, start)
-		fmt.Fprintf(&after, "%s = %s\n", c.text, t.as(c.typ, decode(farthest, kind)))
+		farthest := fmt.Sprintf("vector.Farthest[%s](&%%s, %s)", map[bool]string{true: "int64", false: "uint64"}[signed(kind)], start)
+		before.add(start, "%s.Fill("+start+")", "copies", tables.copies.of(c.text))
+		after.add(start, c.text+" = "+t.as(c.typ, decode(farthest, kind)), "copies", tables.copies.of(c.text))
 	}
-	list := func(items []string) string { return "{\n" + strings.Join(append(slices.Clip(items), ""), ",\n") + "}" }
+	turns := "max(" + strings.Join(append([]string{"0"}, t.bounds...), ", ") + ")"
 	fmt.Fprintf(&g.driver, `
 func %[1]sRun(l %[2]s, first, n int) int {
-	if n &^= vector.Bytes/8 - 1; %[3]s {
+	if n&^(vector.Bytes/8-1) == 0 || %[3]s {
 		return 0
 	}
-	columns := [...]unsafe.Pointer%[4]s
-	uniforms := [...]uint64%[5]s
+	var columns [%[4]d]unsafe.Pointer
+	var uniforms [%[5]d]uint64
 	var copies [%[6]d]vector.Lanes
-	%[7]sif vector.Bytes == 64 {
-		%[1]sIn512(%[9]s)
-	} else {
-		%[1]sIn256(%[9]s)
+	%[7]sif n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
 	}
-	%[8]sreturn n
+	%[8]sif vector.Bytes == 64 {
+		%[1]sIn512(%[10]s)
+	} else {
+		%[1]sIn256(%[10]s)
+	}
+	%[9]sreturn n
 }
-`, name, state, strings.Join(append([]string{"n == 0"}, t.limits...), " || "), list(tables.columns), list(tables.uniforms), len(tables.copies), &before, &after,
+`, name, state, fmt.Sprint(turns, " > ", longestCounted),
+		tables.columns.start(len(tables.columns.texts)), tables.uniforms.start(len(tables.uniforms.texts)), len(tables.copies),
+		columns.text(turns), before.text(turns), after.text(turns),
 		"unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n")
 	if len(tables.calls) == 0 {
 		return
@@ -165,3 +173,24 @@ func %[1]sRun(l %[2]s, first, n int) int {
 	}
 	g.driver.WriteString("}\n}\n")
 }
+
+// statements are Go to run once, and Go to run for each value of the counter.
+type statements struct{ once, each strings.Builder }
+
+// add appends a statement about an entry of a table, which takes the place of the format's verb.
+func (s *statements) add(about, format, table string, entry int) {
+	if counted(about) {
+		fmt.Fprintf(&s.each, format+"\n", fmt.Sprintf("%s[%d+%s]", table, entry, counter))
+	} else {
+		fmt.Fprintf(&s.once, format+"\n", fmt.Sprintf("%s[%d]", table, entry))
+	}
+}
+
+func (s *statements) text(turns string) string {
+	if s.each.Len() == 0 {
+		return s.once.String()
+	}
+	return fmt.Sprintf("%sfor %s := range %s {\n%s}\n", &s.once, counter, turns, &s.each)
+}
+
+func escape(text string) string { return strings.ReplaceAll(text, "%", "%%") }

@@ -16,7 +16,8 @@ type place struct {
 	parts  []*place
 	target *place
 	value  *value
-	born   int // It is that many places old.
+	born   int // How many places had been made by then.
+	array  int // If not 0, it is a long array in memory, or that array's element at index.
 
 	// Outside the loop, text is Go that names it. With an index it is an element
 	// of the slice that text names, or the field-th of that element's two fields.
@@ -61,6 +62,12 @@ func (t *tracer) local(typ types.Type, fill *value) *place {
 	t.places++
 	p := &place{typ: typ, value: fill, born: t.places}
 	parts, _ := t.members(typ)
+	if _, ok := t.under(typ).(*types.Array); ok && len(parts) > longestUnrolled {
+		for p.array = t.places; fill != nil && len(parts) > 0; parts = parts[1:] {
+			t.emit(value{op: opPut, bits: uint64(p.array), args: []*value{t.constant(uint64(len(parts) - 1)), fill}})
+		}
+		return p
+	}
 	for _, part := range parts {
 		p.parts = append(p.parts, t.local(part, fill))
 	}
@@ -82,6 +89,8 @@ func (t *tracer) part(p *place, k int) *place {
 	switch {
 	case p.parts != nil:
 		return p.parts[k]
+	case p.array != 0:
+		return t.element(p, t.constant(uint64(k)), parts[k])
 	case p.index == nil:
 		if s, ok := t.under(p.typ).(*types.Struct); ok && !s.Field(k).Exported() && s.Field(k).Pkg() != t.root.Types {
 			offset := types.SizesFor("gc", "amd64").Offsetsof(slices.Collect(s.Fields()))[k] // Its name is another package's.
@@ -108,8 +117,12 @@ func (t *tracer) follow(p *place) *place {
 
 func (t *tracer) read(p *place) *value {
 	switch kind := t.kind(p.typ); {
+	case p.array != 0:
+		return t.emit(value{op: opGet, bits: uint64(p.array), args: []*value{p.index}})
 	case p.index != nil:
 		return t.load(p)
+	case t.summed(p):
+		return t.constant(0)
 	case p.text == "":
 		return p.value
 	case types.Identical(p.typ, types.Typ[kind]):
@@ -128,13 +141,17 @@ func (t *tracer) assign(to, from *place) {
 	switch {
 	case parts != nil:
 	case t.kind(to.typ) == types.Invalid && to.text == "" && to.target == nil:
-		to.text, to.target = from.text, from.target
+		to.text, to.target, to.parts = from.text, from.target, from.parts
 	case t.kind(to.typ) == types.Invalid:
 		t.refuse("a pointer, slice or function keeps its first value")
+	case to.array != 0:
+		t.emit(value{op: opPut, bits: uint64(to.array), args: []*value{to.index, t.choose(t.mask, t.read(from), t.read(to))}})
 	case to.index != nil:
 		t.store(to, t.read(from))
+	case t.summed(to):
+		t.emit(value{op: opSum, text: to.text, kind: t.kind(to.typ), args: []*value{t.and(t.mask, t.read(from))}})
 	case to.text != "":
-		t.carry(to, false)
+		t.carry(to, t.read(from))
 	default:
 		t.set(to, t.read(from))
 	}
@@ -153,14 +170,14 @@ func (t *tracer) column(p *place) (address string, index *value) {
 	if kind := t.kind(p.typ); kind != types.Float64 && kind != types.Uint64 && kind != types.Int {
 		t.refuse("a column's numbers have 64 bits")
 	}
-	offset, index := "0", p.index
-	if index.op == "VPADDQ" && index.args[0].fixed() {
-		offset, index = literal(index.args[0], types.Int), index.args[1]
+	offset := ""
+	for index = p.index; index.op == "VPADDQ" && index.args[0].fixed(); index = index.args[1] {
+		offset += literal(index.args[0], types.Int) + "+"
 	}
 	if index.op == opSlot {
-		return fmt.Sprintf("vector.Column(%s, %s+first, n)", p.text, offset), nil
+		return fmt.Sprintf("vector.Column(%s, %sfirst, &n)", p.text, offset), nil
 	}
-	return fmt.Sprintf("vector.Column(%s, %s, 1)", p.text, offset), index
+	return fmt.Sprintf("vector.Column(%s, %s0, new(0))", p.text, offset), index
 }
 
 // whole reads the k-th vector of a column's elements.
@@ -206,17 +223,22 @@ func (t *tracer) store(p *place, x *value) {
 type carried struct {
 	text string
 	typ  types.Type
-	sum  bool   // Each slot adds to it, once at most. Otherwise each lane changes a copy.
-	copy *place // What the slot adds, or the lane's copy.
+	sum  bool // Each slot adds to it, once at most. Otherwise each lane changes a copy.
+	copy *place
 }
 
-// carry notes such a number, for the next trace.
-func (t *tracer) carry(p *place, sum bool) {
-	for _, c := range t.carried {
-		if c.text == p.text {
-			return
-		}
+// summed reports whether p is such a sum. It then reads as 0, so that what is assigned to it is the slot's term.
+func (t *tracer) summed(p *place) bool {
+	return t.second && slices.ContainsFunc(t.carried, func(c *carried) bool { return c.sum && c.text == p.text })
+}
+
+// carry notes, for the second pass, that such a number is given the value x.
+func (t *tracer) carry(p *place, x *value) {
+	if slices.ContainsFunc(t.carried, func(c *carried) bool { return c.text == p.text }) {
+		return
 	}
+	old := t.read(p)
+	sum := (x.op == "VADDPD" || x.op == "VPADDQ") && x.args[0] == old || strings.HasPrefix(x.text, "("+old.text+" + ")
 	if strings.Contains(p.text, "vector.At") {
 		t.refuse("only the loop's own slot may be written")
 	}

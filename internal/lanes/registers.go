@@ -38,7 +38,7 @@ func lives(program []*value) (all []*life) {
 				l.last = at
 			}
 			loops, weight = loops[:len(loops)-1], weight/2
-		case opSkip, opEnd, opStore, opSum, opKeep, opCall, opSet:
+		case opSkip, opEnd, opStore, opPut, opCount, opSum, opKeep, opCall, opSet:
 		default:
 			of[v] = &life{v, at, at + 1, weight}
 			all = append(all, of[v])

@@ -1,16 +1,10 @@
 package lanes
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 )
-
-// Widest is the longest loop that is unrolled. One whose length is known only
-// when the kernel runs, as the number of species is, keeps the slots from vectors if it is longer.
-const Widest = 8
 
 // statements traces a block. What follows a jump is for the lanes that did not take it.
 func (t *tracer) statements(list []ast.Stmt) {
@@ -108,27 +102,14 @@ func (t *tracer) assignment(s *ast.AssignStmt) {
 		case t.info.Defs[name] != nil:
 			t.variables[t.info.Defs[name]] = from
 		default:
-			to := t.expr(s.Lhs[i])
-			if sum, ok := s.Rhs[min(i, len(s.Rhs)-1)].(*ast.BinaryExpr); ok && sum.Op == token.ADD && types.ExprString(sum.X) == types.ExprString(s.Lhs[i]) {
-				t.noteSum(to)
-			}
-			t.assign(to, from)
+			t.assign(t.expr(s.Lhs[i]), from)
 		}
 	}
 }
 
 // update traces p op= operand.
 func (t *tracer) update(p *place, op token.Token, operand *place) {
-	if op == token.ADD {
-		t.noteSum(p)
-	}
 	t.assign(p, t.binary(op, p.typ, p, operand))
-}
-
-func (t *tracer) noteSum(p *place) {
-	if p.text != "" && p.index == nil {
-		t.carry(p, true)
-	}
 }
 
 func (t *tracer) switchStatement(s *ast.SwitchStmt) {
@@ -153,76 +134,4 @@ func (t *tracer) switchStatement(s *ast.SwitchStmt) {
 		t.branch(t.read(matches), func() { t.statements(clause.Body) }, func() { from(clauses[1:]) })
 	}
 	from(s.Body.List)
-}
-
-func (t *tracer) forStatement(s *ast.ForStmt) {
-	t.optional(s.Init)
-	l := loop{body: s.Body, post: func() { t.optional(s.Post) }, condition: func() *value {
-		if s.Cond == nil {
-			return t.constant(ones)
-		}
-		return t.number(s.Cond)
-	}}
-	test, _ := s.Cond.(*ast.BinaryExpr)
-	if test != nil && test.Op == token.LAND {
-		test, _ = test.X.(*ast.BinaryExpr)
-	}
-	if test != nil && test.Op == token.LSS && t.kind(t.info.TypeOf(test.X)) == types.Int {
-		l.counter, l.bound = t.expr(test.X), t.number(test.Y)
-	}
-	t.loop(l)
-}
-
-func (t *tracer) rangeStatement(s *ast.RangeStmt) {
-	if s.Value != nil {
-		t.refuse("range over indices alone")
-	}
-	integer := types.Typ[types.Int]
-	counter, bound := t.local(integer, t.constant(0)), t.expr(s.X)
-	if t.kind(bound.typ) == types.Invalid {
-		bound = t.local(integer, t.length(bound))
-	}
-	bound = t.snapshot(bound)
-	if name, ok := s.Key.(*ast.Ident); ok {
-		t.variables[t.info.Defs[name]] = counter
-	}
-	t.loop(loop{
-		counter: counter, bound: bound.value, body: s.Body,
-		condition: func() *value { return t.binary(token.LSS, types.Typ[types.Bool], counter, bound).value },
-		post:      func() { t.update(counter, token.ADD, t.local(integer, t.constant(1))) },
-	})
-}
-
-// loop is a for or range statement.
-type loop struct {
-	condition func() *value
-	body      *ast.BlockStmt
-	post      func()
-	counter   *place // If the condition begins with counter < bound.
-	bound     *value
-}
-
-func (t *tracer) loop(l loop) {
-	defer func(broke, continued *place) { t.broke, t.continued = broke, continued }(t.broke, t.continued)
-	t.broke, t.continued = t.flag(), t.flag()
-	turn := func(next func()) {
-		t.statement(l.body)
-		t.set(t.continued, t.constant(0))
-		t.remaining(func() { l.post(); next() })
-	}
-	counted := l.counter != nil && t.read(l.counter).op == opConstant
-	if !counted || !l.bound.fixed() || l.bound.op == opConstant && l.bound.bits > Widest {
-		t.repeat(l.condition, func() { turn(func() {}) })
-		return
-	}
-	if limit := fmt.Sprintf("%s > %d", l.bound.text, Widest); l.bound.op == opUniform && !slices.Contains(t.limits, limit) {
-		t.limits = append(t.limits, limit)
-	}
-	var unroll func()
-	unroll = func() {
-		if l.counter.value.bits < Widest {
-			t.branch(l.condition(), func() { turn(unroll) }, func() {})
-		}
-	}
-	unroll()
 }

@@ -1,7 +1,6 @@
 package lanes
 
 import (
-	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -18,12 +17,14 @@ type tracer struct {
 	instance types.Type // What the type parameter stands for.
 	at       token.Pos
 
-	mask    *value   // The lanes that are running this code.
-	changes *changes // Of the innermost branch.
-	places  int
+	mask     *value   // The lanes that are running this code.
+	changes  *changes // Of the innermost branch.
+	places   int
+	counting bool // A loop is using the counter.
 
+	second  bool // The first pass is over.
 	carried []*carried
-	limits  []string // Go for conditions under which the program may not be used.
+	bounds  numbering[string] // Go for how far each loop that uses the counter goes.
 }
 
 // frame is the state of one call.
@@ -61,13 +62,13 @@ func (s *source) trace(l *slotLoop, instance types.Type) (t *tracer, err error) 
 		}
 	}()
 	t = &tracer{source: s, instance: instance}
-	for range 2 {
+	for _, t.second = range []bool{false, true} {
 		t.builder = builder{leaves: map[string]*value{}}
 		t.frame, t.mask, t.changes = t.newFrame(s.root), t.constant(ones), &changes{}
 		t.returned, t.continued = nil, t.flag()
 		for _, c := range t.carried {
-			if c.copy = t.local(c.typ, t.constant(0)); !c.sum {
-				c.copy.value = t.emit(value{op: opRecall, text: c.text})
+			if !c.sum {
+				c.copy = t.local(c.typ, t.emit(value{op: opRecall, text: c.text}))
 			}
 		}
 		for _, arg := range l.args {
@@ -77,8 +78,9 @@ func (s *source) trace(l *slotLoop, instance types.Type) (t *tracer, err error) 
 		t.statement(l.body)
 	}
 	for _, c := range t.carried {
-		op := map[bool]string{true: opSum, false: opKeep}[c.sum]
-		t.emit(value{op: op, text: c.text, kind: t.kind(c.typ), args: []*value{c.copy.value}})
+		if !c.sum {
+			t.emit(value{op: opKeep, text: c.text, args: []*value{c.copy.value}})
+		}
 	}
 	t.program = tidy(t.program)
 	return t, nil
@@ -166,48 +168,5 @@ func (t *tracer) remaining(code func()) {
 			t.set(flag, t.constant(0))
 		}
 		code()
-	})
-}
-
-// repeat traces a loop that goes on for as long as any lane needs it. Trials find the variables that it changes.
-func (t *tracer) repeat(condition func() *value, turn func()) {
-	variable := func(v *value) *value {
-		return t.emit(value{op: opVariable, args: []*value{cmp.Or(v, t.constant(0))}})
-	}
-	var changed []*place
-	vary := func() {
-		for _, p := range changed {
-			t.set(p, variable(p.value))
-		}
-	}
-	for start, count := len(t.program), -1; count < len(changed); t.program = t.program[:start] {
-		count, changed = len(changed), t.attempt(t.mask, func() { vary(); turn() }).places
-	}
-	vary()
-	going := variable(t.mask)
-	t.labels++
-	label := t.labels
-	t.emit(value{op: opLoop, bits: label})
-	t.attempt(going, func() {
-		active := t.and(going, condition())
-		t.skippable(active, func() {
-			var gone *value
-			after := t.attempt(active, func() {
-				flags, _ := t.jumped()
-				for _, flag := range flags {
-					t.set(flag, t.constant(0))
-				}
-				turn()
-				_, gone = t.jumped()
-			})
-			var sets []value
-			for _, p := range changed { // Each gets a new value before any is set.
-				sets = append(sets, value{op: opSet, args: []*value{p.value, t.apply(opSelect, active, cmp.Or(after.of(p), p.value), p.value)}})
-			}
-			for _, set := range append(sets, value{op: opSet, args: []*value{going, t.and(active, t.not(gone))}}) {
-				t.emit(set)
-			}
-			t.emit(value{op: opRepeat, bits: label})
-		})
 	})
 }

@@ -32,6 +32,9 @@ const (
 	opStore    = "store"    // The inverse of opLoad.
 	opGather   = "gather"   // From column text at args[1], where args[0].
 	opSum      = "sum"      // Adds the lanes of args[0], in order, to the variable text.
+	opGet      = "get"      // From the array numbered bits, at args[0].
+	opPut      = "put"      // The inverse of opGet, of args[1].
+	opCount    = "count"    // Starts the counter at bits.
 	opRecall   = "recall"   // Each lane's own copy of the variable text.
 	opKeep     = "keep"     // The inverse of opRecall.
 	opCall     = "call"     // Go runs text for each lane in args[0].
@@ -41,7 +44,7 @@ const (
 	opSkip     = "skip"     // Jumps to its opEnd if no lane of args[0] is true.
 	opEnd      = "end"      // bits numbers a skip and its end, or a loop and its repeat.
 	opLoop     = "loop"     // Marks the top of a loop.
-	opRepeat   = "repeat"   // Jumps back to its opLoop.
+	opRepeat   = "repeat"   // Jumps back to its opLoop; with args[0], only while the counter, stepped, is below it.
 )
 
 const (
@@ -190,7 +193,7 @@ func tidy(program []*value) []*value {
 	}
 	for _, v := range program {
 		switch v.op {
-		case opStore, opSum, opKeep, opCall, opLoop, opRepeat:
+		case opStore, opPut, opSum, opKeep, opCall, opCount, opLoop, opRepeat:
 			need(v)
 		}
 	}
@@ -204,7 +207,7 @@ func tidy(program []*value) []*value {
 			for ; program[end].op != opEnd || program[end].bits != skip.bits; end++ {
 				if v := program[end]; live[v] {
 					cost += max(1, map[string]int{opLoad: leastSkipped, opStore: leastSkipped, opGather: leastSkipped,
-						opCall: leastSkipped, opRepeat: leastSkipped, "VDIVPD": 4, "VSQRTPD": 4}[v.op])
+						opCall: leastSkipped, opSum: leastSkipped, opPut: 2, opRepeat: leastSkipped, "VDIVPD": 4, "VSQRTPD": 4}[v.op])
 				}
 			}
 			if cost >= leastSkipped {

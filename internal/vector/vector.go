@@ -52,10 +52,11 @@ func At[T any](s []T, i int, zero *T) *T {
 	return zero
 }
 
-// Column returns the address of s[first], or nil if fewer than n values start there.
-func Column[T any](s []T, first, n int) unsafe.Pointer {
-	if first+n > len(s) {
+// Column returns the address of s[first], or nil if there is none. It lowers n to the values that start there.
+func Column[T any](s []T, first int, n *int) unsafe.Pointer {
+	if first >= len(s) {
 		return nil
 	}
+	*n = min(*n, len(s)-first)
 	return unsafe.Pointer(&s[first])
 }

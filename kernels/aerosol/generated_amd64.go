@@ -26,6 +26,8 @@ func acceptVectors[V Vector](t *team.Team, items int, b *box, trial *Particles, 
 	switch l := any(&acceptVectorsState[V]{b, trial, emptied}).(type) {
 	case *acceptVectorsState[[3]float64]:
 		span.First += acceptVectors3Run(l, span.First, span.End-span.First)
+	case *acceptVectorsState[[32]float64]:
+		span.First += acceptVectors32Run(l, span.First, span.End-span.First)
 	case *acceptVectorsState[[8]float64]:
 		span.First += acceptVectors8Run(l, span.First, span.End-span.First)
 	}
@@ -39,29 +41,65 @@ func acceptVectors3In256(loop, columns, uniforms, copies unsafe.Pointer, first, 
 func acceptVectors3In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func acceptVectors3Run(l *acceptVectorsState[[3]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0) > 32 {
+		return 0
+	}
+	var columns [7]unsafe.Pointer
+	var uniforms [3]uint64
+	var copies [1]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[1] = vector.Column((*l.trial).Mass, (int(0)*(*l.trial).Stride)+first, &n)
+	columns[2] = vector.Column((*l.trial).Mass, (int(1)*(*l.trial).Stride)+first, &n)
+	columns[3] = vector.Column((*l.trial).Mass, (int(2)*(*l.trial).Stride)+first, &n)
+	columns[4] = vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, &n)
+	columns[5] = vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, &n)
+	columns[6] = vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, &n)
 	if n &^= vector.Bytes/8 - 1; n == 0 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.trial).Mass, (int(0)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(1)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(2)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < len((*l.b).species))),
-		vector.Mask((int(1) < len((*l.b).species))),
-		vector.Mask((int(2) < len((*l.b).species))),
-	}
-	var copies [1]vector.Lanes
+	uniforms[0] = vector.Mask((int(0) < len((*l.b).species)))
+	uniforms[1] = vector.Mask((int(1) < len((*l.b).species)))
+	uniforms[2] = vector.Mask((int(2) < len((*l.b).species)))
 	copies[0].Fill(vector.Mask((*l.emptied)))
 	if vector.Bytes == 64 {
 		acceptVectors3In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	} else {
 		acceptVectors3In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	}
+	(*l.emptied) = (vector.Farthest[uint64](&copies[0], vector.Mask((*l.emptied))) != 0)
+	return n
+}
+
+//go:noescape
+func acceptVectors32In256(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+//go:noescape
+func acceptVectors32In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+func acceptVectors32Run(l *acceptVectorsState[[32]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, int(32)) > 32 {
+		return 0
+	}
+	var columns [65]unsafe.Pointer
+	var uniforms [64]uint64
+	var copies [1]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Number, first, &n)
+	for nth_ := range max(0, int(32)) {
+		columns[1+nth_] = vector.Column((*l.trial).Mass, (nth_*(*l.trial).Stride)+first, &n)
+		columns[33+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	copies[0].Fill(vector.Mask((*l.emptied)))
+	for nth_ := range max(0, int(32)) {
+		uniforms[0+nth_] = vector.Mask((nth_ < int(32)))
+		uniforms[32+nth_] = vector.Mask((nth_ < len((*l.b).species)))
+	}
+	if vector.Bytes == 64 {
+		acceptVectors32In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	} else {
+		acceptVectors32In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	}
 	(*l.emptied) = (vector.Farthest[uint64](&copies[0], vector.Mask((*l.emptied))) != 0)
 	return n
@@ -74,39 +112,40 @@ func acceptVectors8In256(loop, columns, uniforms, copies unsafe.Pointer, first, 
 func acceptVectors8In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func acceptVectors8Run(l *acceptVectorsState[[8]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0) > 32 {
+		return 0
+	}
+	var columns [17]unsafe.Pointer
+	var uniforms [8]uint64
+	var copies [1]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[1] = vector.Column((*l.trial).Mass, (int(0)*(*l.trial).Stride)+first, &n)
+	columns[2] = vector.Column((*l.trial).Mass, (int(1)*(*l.trial).Stride)+first, &n)
+	columns[3] = vector.Column((*l.trial).Mass, (int(2)*(*l.trial).Stride)+first, &n)
+	columns[4] = vector.Column((*l.trial).Mass, (int(3)*(*l.trial).Stride)+first, &n)
+	columns[5] = vector.Column((*l.trial).Mass, (int(4)*(*l.trial).Stride)+first, &n)
+	columns[6] = vector.Column((*l.trial).Mass, (int(5)*(*l.trial).Stride)+first, &n)
+	columns[7] = vector.Column((*l.trial).Mass, (int(6)*(*l.trial).Stride)+first, &n)
+	columns[8] = vector.Column((*l.trial).Mass, (int(7)*(*l.trial).Stride)+first, &n)
+	columns[9] = vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, &n)
+	columns[10] = vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, &n)
+	columns[11] = vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, &n)
+	columns[12] = vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, &n)
+	columns[13] = vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, &n)
+	columns[14] = vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, &n)
+	columns[15] = vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, &n)
+	columns[16] = vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, &n)
 	if n &^= vector.Bytes/8 - 1; n == 0 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.trial).Mass, (int(0)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(1)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(2)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(3)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(4)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(5)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(6)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(7)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < len((*l.b).species))),
-		vector.Mask((int(1) < len((*l.b).species))),
-		vector.Mask((int(2) < len((*l.b).species))),
-		vector.Mask((int(3) < len((*l.b).species))),
-		vector.Mask((int(4) < len((*l.b).species))),
-		vector.Mask((int(5) < len((*l.b).species))),
-		vector.Mask((int(6) < len((*l.b).species))),
-		vector.Mask((int(7) < len((*l.b).species))),
-	}
-	var copies [1]vector.Lanes
+	uniforms[0] = vector.Mask((int(0) < len((*l.b).species)))
+	uniforms[1] = vector.Mask((int(1) < len((*l.b).species)))
+	uniforms[2] = vector.Mask((int(2) < len((*l.b).species)))
+	uniforms[3] = vector.Mask((int(3) < len((*l.b).species)))
+	uniforms[4] = vector.Mask((int(4) < len((*l.b).species)))
+	uniforms[5] = vector.Mask((int(5) < len((*l.b).species)))
+	uniforms[6] = vector.Mask((int(6) < len((*l.b).species)))
+	uniforms[7] = vector.Mask((int(7) < len((*l.b).species)))
 	copies[0].Fill(vector.Mask((*l.emptied)))
 	if vector.Bytes == 64 {
 		acceptVectors8In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
@@ -115,6 +154,78 @@ func acceptVectors8Run(l *acceptVectorsState[[8]float64], first, n int) int {
 	}
 	(*l.emptied) = (vector.Farthest[uint64](&copies[0], vector.Mask((*l.emptied))) != 0)
 	return n
+}
+
+type blendVectorsState struct {
+	p     *pool
+	to    *Particles
+	used  int
+	live  int
+	after *moments
+}
+
+func blendVectors(t *team.Team, items int, p *pool, to *Particles, used int, live int, after *moments) team.Span {
+	span := t.Share(items)
+	switch l := any(&blendVectorsState{p, to, used, live, after}).(type) {
+	case *blendVectorsState:
+		span.First += blendVectorsRun(l, span.First, span.End-span.First)
+	}
+	return span
+}
+
+//go:noescape
+func blendVectorsIn256(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+//go:noescape
+func blendVectorsIn512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+func blendVectorsRun(l *blendVectorsState, first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, len((*l.p).species)) > 32 {
+		return 0
+	}
+	var columns [36]unsafe.Pointer
+	var uniforms [70]uint64
+	var copies [0]vector.Lanes
+	columns[0] = vector.Column((*l.to).Number, first, &n)
+	columns[1] = vector.Column((*l.to).Charge, first, &n)
+	columns[34] = vector.Column((*l.p).position, 0, new(0))
+	columns[35] = vector.Column((*l.p).position, first, &n)
+	for nth_ := range max(0, len((*l.p).species)) {
+		columns[2+nth_] = vector.Column((*l.to).Mass, (nth_*(*l.to).Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[0] = uint64(l.used)
+	uniforms[33] = uint64(l.live)
+	uniforms[66] = math.Float64bits((*l.after).radius)
+	uniforms[67] = math.Float64bits((*l.after).area)
+	uniforms[68] = math.Float64bits((*l.after).mass)
+	uniforms[69] = math.Float64bits((*l.after).entropy)
+	for nth_ := range max(0, len((*l.p).species)) {
+		uniforms[1+nth_] = vector.Mask((nth_ < len((*l.p).species)))
+		uniforms[34+nth_] = math.Float64bits((*vector.At((*l.p).species, nth_, &zero0)).Volume)
+	}
+	if vector.Bytes == 64 {
+		blendVectorsIn512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	} else {
+		blendVectorsIn256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	}
+	(*l.after).radius = math.Float64frombits(uniforms[66])
+	(*l.after).area = math.Float64frombits(uniforms[67])
+	(*l.after).mass = math.Float64frombits(uniforms[68])
+	(*l.after).entropy = math.Float64frombits(uniforms[69])
+	return n
+}
+
+func blendVectorsSlots(l *blendVectorsState, call int, x *[32]vector.Lanes, active uint) {
+	switch call {
+	case 0:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			(*l.p).blend((*l.p).keys[int(x[0][k]):int(x[1][k])], l.to, int(x[2][k]))
+		}
+	}
 }
 
 type collideVectorsState struct {
@@ -147,102 +258,89 @@ func collideVectorsIn256(loop, columns, uniforms, copies unsafe.Pointer, first, 
 func collideVectorsIn512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func collideVectorsRun(l *collideVectorsState, first, n int) int {
-	if n &^= vector.Bytes/8 - 1; n == 0 || len(l.species) > 8 {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, len(l.species)) > 32 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column(l.number, 0, 1),
-		vector.Column((*l.b).Particles.Mass, 0, 1),
-		vector.Column((*l.b).Particles.Mass, (int(1) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(2) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(3) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(4) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(5) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(6) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(7) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Charge, 0, 1),
-	}
-	uniforms := [...]uint64{
-		uint64((*l.p).round),
-		uint64((*l.p).places),
-		uint64(((*l.p).runBits & uint32(31))),
-		uint64((*l.p).runs),
-		uint64((*l.p).keys[0]),
-		uint64((*l.p).mask),
-		uint64((*l.p).shift),
-		uint64((*l.p).keys[1]),
-		uint64(l.slots),
-		math.Float64bits((*vector.At(l.species, int(0), &zero0)).Volume),
-		vector.Mask((int(1) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(1), &zero0)).Volume),
-		vector.Mask((int(2) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(2), &zero0)).Volume),
-		vector.Mask((int(3) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(3), &zero0)).Volume),
-		vector.Mask((int(4) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(4), &zero0)).Volume),
-		vector.Mask((int(5) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(5), &zero0)).Volume),
-		vector.Mask((int(6) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(6), &zero0)).Volume),
-		vector.Mask((int(7) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(7), &zero0)).Volume),
-		math.Float64bits(l.h),
-		math.Float64bits((l.h / (*l.b).volume)),
-		uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0)))),
-		uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 4)))),
-		uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(2654435769))),
-		uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242))),
-		uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(2654435769))),
-		uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242))),
-		uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242))),
-		uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242))),
-		uint64(((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		vector.Mask((*l.c).spheres),
-		math.Float64bits((*l.c).ballistic),
-		vector.Mask((*l.c).charged),
-		vector.Mask(((*l.c).hook != nil)),
-		math.Float64bits((*l.c).Mechanisms.Additive),
-		math.Float64bits((*l.c).Mechanisms.Constant),
-		vector.Mask((*l.c).physical),
-		math.Float64bits((*l.c).air.MeanFreePath),
-		math.Float64bits((float64(-1.1) * (float64(1) / (*l.c).air.MeanFreePath))),
-		math.Float64bits((float64(18.84955592153876) * (*l.c).air.Viscosity)),
-		math.Float64bits((float64(1.380649e-23) * (*l.c).air.Temperature)),
-		math.Float64bits((float64(3.515793808398115e-23) * (*l.c).air.Temperature)),
-		math.Float64bits((*l.c).Mechanisms.Brownian),
-		vector.Mask(((*l.c).shape.Dimension == float64(0))),
-		math.Float64bits((((float64(4.188790204786391) * (*l.c).shape.PrimaryRadius) * (*l.c).shape.PrimaryRadius) * (*l.c).shape.PrimaryRadius)),
-		math.Float64bits(math.Log((*l.c).shape.Filling)),
-		math.Float64bits((*l.c).shape.Dimension),
-		math.Float64bits((*l.c).shape.PrimaryRadius),
-		math.Float64bits((float64(-0.4898) + ((*l.c).shape.Dimension * (float64(0.6353) - (float64(0.06483) * (*l.c).shape.Dimension))))),
-		math.Float64bits((float64(6) / (*l.c).shape.Dimension)),
-		math.Float64bits(((*l.c).shape.PrimaryRadius * (*l.c).shape.PrimaryRadius)),
-		math.Float64bits(((float64(6) / (*l.c).shape.Dimension) - float64(2))),
-		math.Float64bits((float64(1.4) * (*l.c).air.MeanFreePath)),
-		vector.Mask((*l.c).Mechanisms.Coulomb),
-		math.Float64bits((*l.c).air.Temperature),
-		vector.Mask(((*l.c).Mechanisms.Brownian > float64(0))),
-		vector.Mask(((*l.c).Mechanisms.Sedimentation > float64(0))),
-		math.Float64bits((*l.c).air.Pressure),
-		math.Float64bits(((float64(0.01) * (*l.c).air.Viscosity) * (*l.c).air.Temperature)),
-		math.Float64bits((((*l.c).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.c).air.Temperature))),
-		math.Float64bits((*l.c).air.Viscosity),
-		math.Float64bits((*l.c).Mechanisms.Sedimentation),
-		vector.Mask(((*l.c).Mechanisms.Dissipation > float64(0))),
-		vector.Mask(((*l.c).Mechanisms.FluidDensity == float64(0))),
-		math.Float64bits((*l.c).Mechanisms.FluidDensity),
-		math.Float64bits((float64(1.6755160819145565) * (*l.c).Mechanisms.Dissipation)),
-		uint64((*l.events)),
-	}
+	var columns [35]unsafe.Pointer
+	var uniforms [124]uint64
 	var copies [4]vector.Lanes
+	columns[0] = vector.Column(l.number, 0, new(0))
+	columns[1] = vector.Column((*l.b).Particles.Mass, 0, new(0))
+	columns[34] = vector.Column((*l.b).Particles.Charge, 0, new(0))
+	for nth_ := range max(0, len(l.species)) {
+		columns[2+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+0, new(0))
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[0] = uint64((*l.p).round)
+	uniforms[1] = uint64((*l.p).places)
+	uniforms[2] = uint64(((*l.p).runBits & uint32(31)))
+	uniforms[3] = uint64((*l.p).runs)
+	uniforms[4] = uint64((*l.p).keys[0])
+	uniforms[5] = uint64((*l.p).mask)
+	uniforms[6] = uint64((*l.p).shift)
+	uniforms[7] = uint64((*l.p).keys[1])
+	uniforms[8] = uint64(l.slots)
+	uniforms[9] = math.Float64bits((*vector.At(l.species, int(0), &zero0)).Volume)
+	uniforms[74] = math.Float64bits(l.h)
+	uniforms[75] = math.Float64bits((l.h / (*l.b).volume))
+	uniforms[76] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))))
+	uniforms[77] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 4))))
+	uniforms[78] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(2654435769)))
+	uniforms[79] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)))
+	uniforms[80] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[81] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[82] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[83] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[84] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[85] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[86] = uint64(((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[87] = vector.Mask((*l.c).spheres)
+	uniforms[88] = math.Float64bits((*l.c).ballistic)
+	uniforms[89] = vector.Mask((*l.c).charged)
+	uniforms[90] = vector.Mask(((*l.c).hook != nil))
+	uniforms[91] = math.Float64bits((*l.c).Mechanisms.Additive)
+	uniforms[92] = math.Float64bits((*l.c).Mechanisms.Constant)
+	uniforms[93] = vector.Mask((*l.c).physical)
+	uniforms[94] = math.Float64bits((*l.c).air.MeanFreePath)
+	uniforms[95] = math.Float64bits((float64(-1.1) * (float64(1) / (*l.c).air.MeanFreePath)))
+	uniforms[96] = math.Float64bits((float64(18.84955592153876) * (*l.c).air.Viscosity))
+	uniforms[97] = math.Float64bits((float64(1.380649e-23) * (*l.c).air.Temperature))
+	uniforms[98] = math.Float64bits((float64(3.515793808398115e-23) * (*l.c).air.Temperature))
+	uniforms[99] = math.Float64bits((*l.c).Mechanisms.Brownian)
+	uniforms[100] = vector.Mask(((*l.c).shape.Dimension == float64(0)))
+	uniforms[101] = math.Float64bits((((float64(4.188790204786391) * (*l.c).shape.PrimaryRadius) * (*l.c).shape.PrimaryRadius) * (*l.c).shape.PrimaryRadius))
+	uniforms[102] = math.Float64bits(math.Log((*l.c).shape.Filling))
+	uniforms[103] = math.Float64bits((*l.c).shape.Dimension)
+	uniforms[104] = math.Float64bits((*l.c).shape.PrimaryRadius)
+	uniforms[105] = math.Float64bits((float64(-0.4898) + ((*l.c).shape.Dimension * (float64(0.6353) - (float64(0.06483) * (*l.c).shape.Dimension)))))
+	uniforms[106] = math.Float64bits((float64(6) / (*l.c).shape.Dimension))
+	uniforms[107] = math.Float64bits(((*l.c).shape.PrimaryRadius * (*l.c).shape.PrimaryRadius))
+	uniforms[108] = math.Float64bits(((float64(6) / (*l.c).shape.Dimension) - float64(2)))
+	uniforms[109] = math.Float64bits((float64(1.4) * (*l.c).air.MeanFreePath))
+	uniforms[110] = vector.Mask((*l.c).Mechanisms.Coulomb)
+	uniforms[111] = math.Float64bits((*l.c).air.Temperature)
+	uniforms[112] = vector.Mask(((*l.c).Mechanisms.Brownian > float64(0)))
+	uniforms[113] = vector.Mask(((*l.c).Mechanisms.Sedimentation > float64(0)))
+	uniforms[114] = math.Float64bits((*l.c).air.Pressure)
+	uniforms[115] = math.Float64bits(((float64(0.01) * (*l.c).air.Viscosity) * (*l.c).air.Temperature))
+	uniforms[116] = math.Float64bits((((*l.c).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.c).air.Temperature)))
+	uniforms[117] = math.Float64bits((*l.c).air.Viscosity)
+	uniforms[118] = math.Float64bits((*l.c).Mechanisms.Sedimentation)
+	uniforms[119] = vector.Mask(((*l.c).Mechanisms.Dissipation > float64(0)))
+	uniforms[120] = vector.Mask(((*l.c).Mechanisms.FluidDensity == float64(0)))
+	uniforms[121] = math.Float64bits((*l.c).Mechanisms.FluidDensity)
+	uniforms[122] = math.Float64bits((float64(1.6755160819145565) * (*l.c).Mechanisms.Dissipation))
+	uniforms[123] = uint64((*l.events))
 	copies[0].Fill(uint64(l.up.run))
 	copies[1].Fill(uint64(l.up.offset))
 	copies[2].Fill(uint64(l.down.run))
 	copies[3].Fill(uint64(l.down.offset))
+	for nth_ := range max(0, len(l.species)) {
+		uniforms[10+nth_] = vector.Mask((nth_ < len(l.species)))
+		uniforms[42+nth_] = math.Float64bits((*vector.At(l.species, nth_, &zero0)).Volume)
+	}
 	if vector.Bytes == 64 {
 		collideVectorsIn512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	} else {
@@ -252,7 +350,7 @@ func collideVectorsRun(l *collideVectorsState, first, n int) int {
 	l.up.offset = uint32(vector.Farthest[uint64](&copies[1], uint64(l.up.offset)))
 	l.down.run = uint32(vector.Farthest[uint64](&copies[2], uint64(l.down.run)))
 	l.down.offset = uint32(vector.Farthest[uint64](&copies[3], uint64(l.down.offset)))
-	(*l.events) = int(uniforms[73])
+	(*l.events) = int(uniforms[123])
 	return n
 }
 
@@ -290,6 +388,100 @@ func collideVectorsSlots(l *collideVectorsState, call int, x *[32]vector.Lanes, 
 	}
 }
 
+type departVectorsState struct {
+	a     *CarryParticlesArgs
+	b     *box
+	shape *formulas.Shape
+	first int
+	last  *int32
+	d     *Departure
+}
+
+func departVectors(t *team.Team, items int, a *CarryParticlesArgs, b *box, shape *formulas.Shape, first int, last *int32, d *Departure) team.Span {
+	span := t.Share(items)
+	switch l := any(&departVectorsState{a, b, shape, first, last, d}).(type) {
+	case *departVectorsState:
+		span.First += departVectorsRun(l, span.First, span.End-span.First)
+	}
+	return span
+}
+
+//go:noescape
+func departVectorsIn256(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+//go:noescape
+func departVectorsIn512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+func departVectorsRun(l *departVectorsState, first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, len((*l.b).species)) > 32 {
+		return 0
+	}
+	var columns [71]unsafe.Pointer
+	var uniforms [84]uint64
+	var copies [3]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[1] = vector.Column((*l.b).Particles.Charge, first, &n)
+	columns[2] = vector.Column((*l.a).Before.Number, l.first+first, &n)
+	columns[3] = vector.Column((*l.a).Before.Charge, l.first+first, &n)
+	columns[68] = vector.Column((*l.b).Particles.Mass, first, &n)
+	columns[69] = vector.Column((*l.a).Diffusivity, l.first+first, &n)
+	columns[70] = vector.Column((*l.a).Settling, l.first+first, &n)
+	for nth_ := range max(0, len((*l.b).species)) {
+		columns[4+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+		columns[36+nth_] = vector.Column((*l.a).Before.Mass, (nth_*(*l.a).Before.Stride)+l.first+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[32] = vector.Mask((len((*l.a).Settling) > int(0)))
+	uniforms[33] = math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume)
+	uniforms[66] = vector.Mask(((*l.shape).Dimension == float64(0)))
+	uniforms[67] = math.Float64bits((*l.b).air.MeanFreePath)
+	uniforms[68] = math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath)))
+	uniforms[69] = math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity))
+	uniforms[70] = math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius))
+	uniforms[71] = math.Float64bits(math.Log((*l.shape).Filling))
+	uniforms[72] = math.Float64bits((*l.shape).Dimension)
+	uniforms[73] = math.Float64bits((*l.shape).PrimaryRadius)
+	uniforms[74] = math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension)))))
+	uniforms[75] = math.Float64bits((float64(6) / (*l.shape).Dimension))
+	uniforms[76] = math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius))
+	uniforms[77] = math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2)))
+	uniforms[78] = math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath))
+	uniforms[79] = math.Float64bits((float64(1.380649e-23) * (*l.b).air.Temperature))
+	uniforms[80] = math.Float64bits((*l.b).air.Pressure)
+	uniforms[81] = math.Float64bits(((float64(0.01) * (*l.b).air.Viscosity) * (*l.b).air.Temperature))
+	uniforms[82] = math.Float64bits((((*l.b).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.b).air.Temperature)))
+	uniforms[83] = math.Float64bits((*l.b).air.Viscosity)
+	copies[0].Fill(uint64((*l.last)))
+	copies[1].Fill(math.Float64bits((*l.d).Diffusivity))
+	copies[2].Fill(math.Float64bits((*l.d).Settling))
+	for nth_ := range max(0, len((*l.b).species)) {
+		uniforms[0+nth_] = vector.Mask((nth_ < len((*l.b).species)))
+		uniforms[34+nth_] = math.Float64bits((*vector.At((*l.b).species, nth_, &zero0)).Volume)
+	}
+	if vector.Bytes == 64 {
+		departVectorsIn512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	} else {
+		departVectorsIn256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	}
+	(*l.last) = int32(vector.Farthest[int64](&copies[0], uint64((*l.last))))
+	(*l.d).Diffusivity = math.Float64frombits(vector.Farthest[uint64](&copies[1], math.Float64bits((*l.d).Diffusivity)))
+	(*l.d).Settling = math.Float64frombits(vector.Farthest[uint64](&copies[2], math.Float64bits((*l.d).Settling)))
+	return n
+}
+
+func departVectorsSlots(l *departVectorsState, call int, x *[32]vector.Lanes, active uint) {
+	switch call {
+	case 0:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			r0 := math.Log(math.Float64frombits(x[0][k]))
+			x[0][k] = math.Float64bits(r0)
+		}
+	}
+}
+
 type depositVectorsState[V Vector] struct {
 	a          *DepositArgs
 	b          *box
@@ -309,6 +501,8 @@ func depositVectors[V Vector](t *team.Team, items int, a *DepositArgs, b *box, w
 	switch l := any(&depositVectorsState[V]{a, b, wall, user, stream, shape, species, charged, conditions, memos, lost}).(type) {
 	case *depositVectorsState[[3]float64]:
 		span.First += depositVectors3Run(l, span.First, span.End-span.First)
+	case *depositVectorsState[[32]float64]:
+		span.First += depositVectors32Run(l, span.First, span.End-span.First)
 	case *depositVectorsState[[8]float64]:
 		span.First += depositVectors8Run(l, span.First, span.End-span.First)
 	}
@@ -322,103 +516,224 @@ func depositVectors3In256(loop, columns, uniforms, copies unsafe.Pointer, first,
 func depositVectors3In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func depositVectors3Run(l *depositVectorsState[[3]float64], first, n int) int {
-	if n &^= vector.Bytes/8 - 1; n == 0 || l.species > 8 {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, l.species) > 32 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.b).Particles.Charge, 0+first, n),
-		vector.Column(l.memos, 0+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < l.species)),
-		vector.Mask((int(1) < l.species)),
-		vector.Mask((int(2) < l.species)),
-		math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume),
-		vector.Mask((int(0) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(1), &zero0)).Volume),
-		vector.Mask((int(1) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(2), &zero0)).Volume),
-		vector.Mask((int(2) < len((*l.b).species))),
-		vector.Mask(l.charged),
-		uint64(l.conditions),
-		vector.Mask((len(l.memos) > int(0))),
-		vector.Mask(((*l.a).Loss != nil)),
-		vector.Mask(((*l.shape).Dimension == float64(0))),
-		math.Float64bits((*l.b).air.MeanFreePath),
-		math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath))),
-		math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity)),
-		math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius)),
-		math.Float64bits(math.Log((*l.shape).Filling)),
-		math.Float64bits((*l.shape).Dimension),
-		math.Float64bits((*l.shape).PrimaryRadius),
-		math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension))))),
-		math.Float64bits((float64(6) / (*l.shape).Dimension)),
-		math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius)),
-		math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2))),
-		math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath)),
-		vector.Mask((int((*l.wall).Model) == int(2))),
-		math.Float64bits((*l.shape).Filling),
-		math.Float64bits((float64(1.380649e-23) * (*l.b).air.Temperature)),
-		math.Float64bits((*l.wall).Exponent),
-		math.Float64bits((*l.wall).Thickness),
-		math.Float64bits((*l.wall).Size[0]),
-		math.Float64bits((*l.wall).Size[1]),
-		vector.Mask((int((*l.wall).Model) == int(3))),
-		math.Float64bits((*l.wall).Factor),
-		math.Float64bits((*l.wall).Eddy),
-		math.Float64bits((*l.b).air.Pressure),
-		math.Float64bits(((float64(0.01) * (*l.b).air.Viscosity) * (*l.b).air.Temperature)),
-		math.Float64bits((((*l.b).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.b).air.Temperature))),
-		math.Float64bits((*l.b).air.Viscosity),
-		math.Float64bits((*l.wall).Field),
-		vector.Mask((int((*l.wall).Model) == int(1))),
-		math.Float64bits((float64(3.141592653589793) * (*l.wall).Size[0])),
-		math.Float64bits((((*l.wall).Size[0] + (*l.wall).Size[1]) * (float64(1) / ((*l.wall).Size[0] * (*l.wall).Size[1])))),
-		math.Float64bits((float64(1) / (*l.wall).Size[2])),
-		math.Float64bits((*l.b).seconds),
-		vector.Mask((*l.wall).Sample),
-		uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0)))),
-		uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 4)))),
-		uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(2654435769))),
-		uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242))),
-		uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(2654435769))),
-		uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242))),
-		uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242))),
-		uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242))),
-		uint64(((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		vector.Mask((int(3) < l.species)),
-		vector.Mask((int(4) < l.species)),
-		vector.Mask((int(5) < l.species)),
-		vector.Mask((int(6) < l.species)),
-		vector.Mask((int(7) < l.species)),
-		math.Float64bits((*l.lost)[0]),
-		math.Float64bits((*l.lost)[1]),
-		math.Float64bits((*l.lost)[2]),
-	}
+	var columns [38]unsafe.Pointer
+	var uniforms [93]uint64
 	var copies [0]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, &n)
+	columns[1] = vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, &n)
+	columns[2] = vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, &n)
+	columns[3] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[4] = vector.Column((*l.b).Particles.Charge, first, &n)
+	columns[5] = vector.Column(l.memos, first, &n)
+	for nth_ := range max(0, l.species) {
+		columns[6+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[0] = vector.Mask((int(0) < l.species))
+	uniforms[1] = vector.Mask((int(1) < l.species))
+	uniforms[2] = vector.Mask((int(2) < l.species))
+	uniforms[3] = math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume)
+	uniforms[4] = vector.Mask((int(0) < len((*l.b).species)))
+	uniforms[5] = math.Float64bits((*vector.At((*l.b).species, int(1), &zero0)).Volume)
+	uniforms[6] = vector.Mask((int(1) < len((*l.b).species)))
+	uniforms[7] = math.Float64bits((*vector.At((*l.b).species, int(2), &zero0)).Volume)
+	uniforms[8] = vector.Mask((int(2) < len((*l.b).species)))
+	uniforms[9] = vector.Mask(l.charged)
+	uniforms[10] = uint64(l.conditions)
+	uniforms[11] = vector.Mask((len(l.memos) > int(0)))
+	uniforms[12] = vector.Mask(((*l.a).Loss != nil))
+	uniforms[13] = vector.Mask(((*l.shape).Dimension == float64(0)))
+	uniforms[14] = math.Float64bits((*l.b).air.MeanFreePath)
+	uniforms[15] = math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath)))
+	uniforms[16] = math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity))
+	uniforms[17] = math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius))
+	uniforms[18] = math.Float64bits(math.Log((*l.shape).Filling))
+	uniforms[19] = math.Float64bits((*l.shape).Dimension)
+	uniforms[20] = math.Float64bits((*l.shape).PrimaryRadius)
+	uniforms[21] = math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension)))))
+	uniforms[22] = math.Float64bits((float64(6) / (*l.shape).Dimension))
+	uniforms[23] = math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius))
+	uniforms[24] = math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2)))
+	uniforms[25] = math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath))
+	uniforms[26] = vector.Mask((int((*l.wall).Model) == int(2)))
+	uniforms[27] = math.Float64bits((*l.shape).Filling)
+	uniforms[28] = math.Float64bits((float64(1.380649e-23) * (*l.b).air.Temperature))
+	uniforms[29] = math.Float64bits((*l.wall).Exponent)
+	uniforms[30] = math.Float64bits((*l.wall).Thickness)
+	uniforms[31] = math.Float64bits((*l.wall).Size[0])
+	uniforms[32] = math.Float64bits((*l.wall).Size[1])
+	uniforms[33] = vector.Mask((int((*l.wall).Model) == int(3)))
+	uniforms[34] = math.Float64bits((*l.wall).Factor)
+	uniforms[35] = math.Float64bits((*l.wall).Eddy)
+	uniforms[36] = math.Float64bits((*l.b).air.Pressure)
+	uniforms[37] = math.Float64bits(((float64(0.01) * (*l.b).air.Viscosity) * (*l.b).air.Temperature))
+	uniforms[38] = math.Float64bits((((*l.b).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.b).air.Temperature)))
+	uniforms[39] = math.Float64bits((*l.b).air.Viscosity)
+	uniforms[40] = math.Float64bits((*l.wall).Field)
+	uniforms[41] = vector.Mask((int((*l.wall).Model) == int(1)))
+	uniforms[42] = math.Float64bits((float64(3.141592653589793) * (*l.wall).Size[0]))
+	uniforms[43] = math.Float64bits((((*l.wall).Size[0] + (*l.wall).Size[1]) * (float64(1) / ((*l.wall).Size[0] * (*l.wall).Size[1]))))
+	uniforms[44] = math.Float64bits((float64(1) / (*l.wall).Size[2]))
+	uniforms[45] = math.Float64bits((*l.b).seconds)
+	uniforms[46] = vector.Mask((*l.wall).Sample)
+	uniforms[47] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))))
+	uniforms[48] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 4))))
+	uniforms[49] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(2654435769)))
+	uniforms[50] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)))
+	uniforms[51] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[52] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[53] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[54] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[55] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[56] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[57] = uint64(((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[90] = math.Float64bits((*l.lost)[0])
+	uniforms[91] = math.Float64bits((*l.lost)[1])
+	uniforms[92] = math.Float64bits((*l.lost)[2])
+	for nth_ := range max(0, l.species) {
+		uniforms[58+nth_] = vector.Mask((nth_ < l.species))
+	}
 	if vector.Bytes == 64 {
 		depositVectors3In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	} else {
 		depositVectors3In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	}
-	(*l.lost)[0] = math.Float64frombits(uniforms[63])
-	(*l.lost)[1] = math.Float64frombits(uniforms[64])
-	(*l.lost)[2] = math.Float64frombits(uniforms[65])
+	(*l.lost)[0] = math.Float64frombits(uniforms[90])
+	(*l.lost)[1] = math.Float64frombits(uniforms[91])
+	(*l.lost)[2] = math.Float64frombits(uniforms[92])
 	return n
 }
 
 func depositVectors3Slots(l *depositVectorsState[[3]float64], call int, x *[32]vector.Lanes, active uint) {
+	switch call {
+	case 0:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			r0 := math.Log(math.Float64frombits(x[0][k]))
+			x[0][k] = math.Float64bits(r0)
+		}
+	case 1:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			r0 := (*l.a).Loss(formulas.Particle{Mass: math.Float64frombits(x[0][k]), Charge: math.Float64frombits(x[1][k]), Radius: math.Float64frombits(x[2][k]), Mobility: math.Float64frombits(x[3][k])}, Conditions{Air: formulas.Air{Temperature: (*l.user).box.Air.Temperature, Pressure: (*l.user).box.Air.Pressure, Viscosity: (*l.user).box.Air.Viscosity, MeanFreePath: (*l.user).box.Air.MeanFreePath}, Time: (*l.user).box.Time, Seconds: (*l.user).box.Seconds, Gas: [4]float64{0: (*l.user).box.Gas[0], 1: (*l.user).box.Gas[1], 2: (*l.user).box.Gas[2], 3: (*l.user).box.Gas[3]}, Parameter: [4]float64{0: (*l.user).box.Parameter[0], 1: (*l.user).box.Parameter[1], 2: (*l.user).box.Parameter[2], 3: (*l.user).box.Parameter[3]}, Random: (*l.user).box.Random})
+			x[0][k] = math.Float64bits(r0)
+		}
+	case 2:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			r0 := (*l.user).bounded(math.Float64frombits(x[0][k]))
+			x[0][k] = math.Float64bits(r0)
+		}
+	case 3:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			r0 := interpolate((*l.a).LogDiameters, (*l.a).Rate, math.Float64frombits(x[0][k]))
+			x[0][k] = math.Float64bits(r0)
+		}
+	case 4:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			r0 := math.Exp(math.Float64frombits(x[0][k]))
+			x[0][k] = math.Float64bits(r0)
+		}
+	}
+}
+
+//go:noescape
+func depositVectors32In256(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+//go:noescape
+func depositVectors32In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+func depositVectors32Run(l *depositVectorsState[[32]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, int(32), l.species) > 32 {
+		return 0
+	}
+	var columns [35]unsafe.Pointer
+	var uniforms [209]uint64
+	var copies [0]vector.Lanes
+	columns[32] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[33] = vector.Column((*l.b).Particles.Charge, first, &n)
+	columns[34] = vector.Column(l.memos, first, &n)
+	for nth_ := range max(0, int(32), l.species) {
+		columns[0+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[128] = vector.Mask(l.charged)
+	uniforms[129] = uint64(l.conditions)
+	uniforms[130] = vector.Mask((len(l.memos) > int(0)))
+	uniforms[131] = vector.Mask(((*l.a).Loss != nil))
+	uniforms[132] = vector.Mask(((*l.shape).Dimension == float64(0)))
+	uniforms[133] = math.Float64bits((*l.b).air.MeanFreePath)
+	uniforms[134] = math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath)))
+	uniforms[135] = math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity))
+	uniforms[136] = math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius))
+	uniforms[137] = math.Float64bits(math.Log((*l.shape).Filling))
+	uniforms[138] = math.Float64bits((*l.shape).Dimension)
+	uniforms[139] = math.Float64bits((*l.shape).PrimaryRadius)
+	uniforms[140] = math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension)))))
+	uniforms[141] = math.Float64bits((float64(6) / (*l.shape).Dimension))
+	uniforms[142] = math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius))
+	uniforms[143] = math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2)))
+	uniforms[144] = math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath))
+	uniforms[145] = vector.Mask((int((*l.wall).Model) == int(2)))
+	uniforms[146] = math.Float64bits((*l.shape).Filling)
+	uniforms[147] = math.Float64bits((float64(1.380649e-23) * (*l.b).air.Temperature))
+	uniforms[148] = math.Float64bits((*l.wall).Exponent)
+	uniforms[149] = math.Float64bits((*l.wall).Thickness)
+	uniforms[150] = math.Float64bits((*l.wall).Size[0])
+	uniforms[151] = math.Float64bits((*l.wall).Size[1])
+	uniforms[152] = vector.Mask((int((*l.wall).Model) == int(3)))
+	uniforms[153] = math.Float64bits((*l.wall).Factor)
+	uniforms[154] = math.Float64bits((*l.wall).Eddy)
+	uniforms[155] = math.Float64bits((*l.b).air.Pressure)
+	uniforms[156] = math.Float64bits(((float64(0.01) * (*l.b).air.Viscosity) * (*l.b).air.Temperature))
+	uniforms[157] = math.Float64bits((((*l.b).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.b).air.Temperature)))
+	uniforms[158] = math.Float64bits((*l.b).air.Viscosity)
+	uniforms[159] = math.Float64bits((*l.wall).Field)
+	uniforms[160] = vector.Mask((int((*l.wall).Model) == int(1)))
+	uniforms[161] = math.Float64bits((float64(3.141592653589793) * (*l.wall).Size[0]))
+	uniforms[162] = math.Float64bits((((*l.wall).Size[0] + (*l.wall).Size[1]) * (float64(1) / ((*l.wall).Size[0] * (*l.wall).Size[1]))))
+	uniforms[163] = math.Float64bits((float64(1) / (*l.wall).Size[2]))
+	uniforms[164] = math.Float64bits((*l.b).seconds)
+	uniforms[165] = vector.Mask((*l.wall).Sample)
+	uniforms[166] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))))
+	uniforms[167] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 4))))
+	uniforms[168] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(2654435769)))
+	uniforms[169] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)))
+	uniforms[170] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[171] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[172] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[173] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[174] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[175] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[176] = uint64(((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	for nth_ := range max(0, int(32), l.species) {
+		uniforms[0+nth_] = vector.Mask((nth_ < int(32)))
+		uniforms[32+nth_] = vector.Mask((nth_ < l.species))
+		uniforms[64+nth_] = math.Float64bits((*vector.At((*l.b).species, nth_, &zero0)).Volume)
+		uniforms[96+nth_] = vector.Mask((nth_ < len((*l.b).species)))
+		uniforms[177+nth_] = math.Float64bits((*l.lost)[nth_])
+	}
+	if vector.Bytes == 64 {
+		depositVectors32In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	} else {
+		depositVectors32In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	}
+	for nth_ := range max(0, int(32), l.species) {
+		(*l.lost)[nth_] = math.Float64frombits(uniforms[177+nth_])
+	}
+	return n
+}
+
+func depositVectors32Slots(l *depositVectorsState[[32]float64], call int, x *[32]vector.Lanes, active uint) {
 	switch call {
 	case 0:
 		for ; active != 0; active &= active - 1 {
@@ -460,119 +775,126 @@ func depositVectors8In256(loop, columns, uniforms, copies unsafe.Pointer, first,
 func depositVectors8In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func depositVectors8Run(l *depositVectorsState[[8]float64], first, n int) int {
-	if n &^= vector.Bytes/8 - 1; n == 0 || l.species > 8 {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, l.species) > 32 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.b).Particles.Charge, 0+first, n),
-		vector.Column(l.memos, 0+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < l.species)),
-		vector.Mask((int(1) < l.species)),
-		vector.Mask((int(2) < l.species)),
-		vector.Mask((int(3) < l.species)),
-		vector.Mask((int(4) < l.species)),
-		vector.Mask((int(5) < l.species)),
-		vector.Mask((int(6) < l.species)),
-		vector.Mask((int(7) < l.species)),
-		math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume),
-		vector.Mask((int(0) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(1), &zero0)).Volume),
-		vector.Mask((int(1) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(2), &zero0)).Volume),
-		vector.Mask((int(2) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(3), &zero0)).Volume),
-		vector.Mask((int(3) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(4), &zero0)).Volume),
-		vector.Mask((int(4) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(5), &zero0)).Volume),
-		vector.Mask((int(5) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(6), &zero0)).Volume),
-		vector.Mask((int(6) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(7), &zero0)).Volume),
-		vector.Mask((int(7) < len((*l.b).species))),
-		vector.Mask(l.charged),
-		uint64(l.conditions),
-		vector.Mask((len(l.memos) > int(0))),
-		vector.Mask(((*l.a).Loss != nil)),
-		vector.Mask(((*l.shape).Dimension == float64(0))),
-		math.Float64bits((*l.b).air.MeanFreePath),
-		math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath))),
-		math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity)),
-		math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius)),
-		math.Float64bits(math.Log((*l.shape).Filling)),
-		math.Float64bits((*l.shape).Dimension),
-		math.Float64bits((*l.shape).PrimaryRadius),
-		math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension))))),
-		math.Float64bits((float64(6) / (*l.shape).Dimension)),
-		math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius)),
-		math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2))),
-		math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath)),
-		vector.Mask((int((*l.wall).Model) == int(2))),
-		math.Float64bits((*l.shape).Filling),
-		math.Float64bits((float64(1.380649e-23) * (*l.b).air.Temperature)),
-		math.Float64bits((*l.wall).Exponent),
-		math.Float64bits((*l.wall).Thickness),
-		math.Float64bits((*l.wall).Size[0]),
-		math.Float64bits((*l.wall).Size[1]),
-		vector.Mask((int((*l.wall).Model) == int(3))),
-		math.Float64bits((*l.wall).Factor),
-		math.Float64bits((*l.wall).Eddy),
-		math.Float64bits((*l.b).air.Pressure),
-		math.Float64bits(((float64(0.01) * (*l.b).air.Viscosity) * (*l.b).air.Temperature)),
-		math.Float64bits((((*l.b).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.b).air.Temperature))),
-		math.Float64bits((*l.b).air.Viscosity),
-		math.Float64bits((*l.wall).Field),
-		vector.Mask((int((*l.wall).Model) == int(1))),
-		math.Float64bits((float64(3.141592653589793) * (*l.wall).Size[0])),
-		math.Float64bits((((*l.wall).Size[0] + (*l.wall).Size[1]) * (float64(1) / ((*l.wall).Size[0] * (*l.wall).Size[1])))),
-		math.Float64bits((float64(1) / (*l.wall).Size[2])),
-		math.Float64bits((*l.b).seconds),
-		vector.Mask((*l.wall).Sample),
-		uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0)))),
-		uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 4)))),
-		uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(2654435769))),
-		uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242))),
-		uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(2654435769))),
-		uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242))),
-		uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242))),
-		uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242))),
-		uint64(((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		math.Float64bits((*l.lost)[0]),
-		math.Float64bits((*l.lost)[1]),
-		math.Float64bits((*l.lost)[2]),
-		math.Float64bits((*l.lost)[3]),
-		math.Float64bits((*l.lost)[4]),
-		math.Float64bits((*l.lost)[5]),
-		math.Float64bits((*l.lost)[6]),
-		math.Float64bits((*l.lost)[7]),
-	}
+	var columns [43]unsafe.Pointer
+	var uniforms [113]uint64
 	var copies [0]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, &n)
+	columns[1] = vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, &n)
+	columns[2] = vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, &n)
+	columns[3] = vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, &n)
+	columns[4] = vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, &n)
+	columns[5] = vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, &n)
+	columns[6] = vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, &n)
+	columns[7] = vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, &n)
+	columns[8] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[9] = vector.Column((*l.b).Particles.Charge, first, &n)
+	columns[10] = vector.Column(l.memos, first, &n)
+	for nth_ := range max(0, l.species) {
+		columns[11+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[0] = vector.Mask((int(0) < l.species))
+	uniforms[1] = vector.Mask((int(1) < l.species))
+	uniforms[2] = vector.Mask((int(2) < l.species))
+	uniforms[3] = vector.Mask((int(3) < l.species))
+	uniforms[4] = vector.Mask((int(4) < l.species))
+	uniforms[5] = vector.Mask((int(5) < l.species))
+	uniforms[6] = vector.Mask((int(6) < l.species))
+	uniforms[7] = vector.Mask((int(7) < l.species))
+	uniforms[8] = math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume)
+	uniforms[9] = vector.Mask((int(0) < len((*l.b).species)))
+	uniforms[10] = math.Float64bits((*vector.At((*l.b).species, int(1), &zero0)).Volume)
+	uniforms[11] = vector.Mask((int(1) < len((*l.b).species)))
+	uniforms[12] = math.Float64bits((*vector.At((*l.b).species, int(2), &zero0)).Volume)
+	uniforms[13] = vector.Mask((int(2) < len((*l.b).species)))
+	uniforms[14] = math.Float64bits((*vector.At((*l.b).species, int(3), &zero0)).Volume)
+	uniforms[15] = vector.Mask((int(3) < len((*l.b).species)))
+	uniforms[16] = math.Float64bits((*vector.At((*l.b).species, int(4), &zero0)).Volume)
+	uniforms[17] = vector.Mask((int(4) < len((*l.b).species)))
+	uniforms[18] = math.Float64bits((*vector.At((*l.b).species, int(5), &zero0)).Volume)
+	uniforms[19] = vector.Mask((int(5) < len((*l.b).species)))
+	uniforms[20] = math.Float64bits((*vector.At((*l.b).species, int(6), &zero0)).Volume)
+	uniforms[21] = vector.Mask((int(6) < len((*l.b).species)))
+	uniforms[22] = math.Float64bits((*vector.At((*l.b).species, int(7), &zero0)).Volume)
+	uniforms[23] = vector.Mask((int(7) < len((*l.b).species)))
+	uniforms[24] = vector.Mask(l.charged)
+	uniforms[25] = uint64(l.conditions)
+	uniforms[26] = vector.Mask((len(l.memos) > int(0)))
+	uniforms[27] = vector.Mask(((*l.a).Loss != nil))
+	uniforms[28] = vector.Mask(((*l.shape).Dimension == float64(0)))
+	uniforms[29] = math.Float64bits((*l.b).air.MeanFreePath)
+	uniforms[30] = math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath)))
+	uniforms[31] = math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity))
+	uniforms[32] = math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius))
+	uniforms[33] = math.Float64bits(math.Log((*l.shape).Filling))
+	uniforms[34] = math.Float64bits((*l.shape).Dimension)
+	uniforms[35] = math.Float64bits((*l.shape).PrimaryRadius)
+	uniforms[36] = math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension)))))
+	uniforms[37] = math.Float64bits((float64(6) / (*l.shape).Dimension))
+	uniforms[38] = math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius))
+	uniforms[39] = math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2)))
+	uniforms[40] = math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath))
+	uniforms[41] = vector.Mask((int((*l.wall).Model) == int(2)))
+	uniforms[42] = math.Float64bits((*l.shape).Filling)
+	uniforms[43] = math.Float64bits((float64(1.380649e-23) * (*l.b).air.Temperature))
+	uniforms[44] = math.Float64bits((*l.wall).Exponent)
+	uniforms[45] = math.Float64bits((*l.wall).Thickness)
+	uniforms[46] = math.Float64bits((*l.wall).Size[0])
+	uniforms[47] = math.Float64bits((*l.wall).Size[1])
+	uniforms[48] = vector.Mask((int((*l.wall).Model) == int(3)))
+	uniforms[49] = math.Float64bits((*l.wall).Factor)
+	uniforms[50] = math.Float64bits((*l.wall).Eddy)
+	uniforms[51] = math.Float64bits((*l.b).air.Pressure)
+	uniforms[52] = math.Float64bits(((float64(0.01) * (*l.b).air.Viscosity) * (*l.b).air.Temperature))
+	uniforms[53] = math.Float64bits((((*l.b).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.b).air.Temperature)))
+	uniforms[54] = math.Float64bits((*l.b).air.Viscosity)
+	uniforms[55] = math.Float64bits((*l.wall).Field)
+	uniforms[56] = vector.Mask((int((*l.wall).Model) == int(1)))
+	uniforms[57] = math.Float64bits((float64(3.141592653589793) * (*l.wall).Size[0]))
+	uniforms[58] = math.Float64bits((((*l.wall).Size[0] + (*l.wall).Size[1]) * (float64(1) / ((*l.wall).Size[0] * (*l.wall).Size[1]))))
+	uniforms[59] = math.Float64bits((float64(1) / (*l.wall).Size[2]))
+	uniforms[60] = math.Float64bits((*l.b).seconds)
+	uniforms[61] = vector.Mask((*l.wall).Sample)
+	uniforms[62] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))))
+	uniforms[63] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 4))))
+	uniforms[64] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(2654435769)))
+	uniforms[65] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)))
+	uniforms[66] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[67] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[68] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[69] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[70] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[71] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[72] = uint64(((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[105] = math.Float64bits((*l.lost)[0])
+	uniforms[106] = math.Float64bits((*l.lost)[1])
+	uniforms[107] = math.Float64bits((*l.lost)[2])
+	uniforms[108] = math.Float64bits((*l.lost)[3])
+	uniforms[109] = math.Float64bits((*l.lost)[4])
+	uniforms[110] = math.Float64bits((*l.lost)[5])
+	uniforms[111] = math.Float64bits((*l.lost)[6])
+	uniforms[112] = math.Float64bits((*l.lost)[7])
+	for nth_ := range max(0, l.species) {
+		uniforms[73+nth_] = vector.Mask((nth_ < l.species))
+	}
 	if vector.Bytes == 64 {
 		depositVectors8In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	} else {
 		depositVectors8In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	}
-	(*l.lost)[0] = math.Float64frombits(uniforms[73])
-	(*l.lost)[1] = math.Float64frombits(uniforms[74])
-	(*l.lost)[2] = math.Float64frombits(uniforms[75])
-	(*l.lost)[3] = math.Float64frombits(uniforms[76])
-	(*l.lost)[4] = math.Float64frombits(uniforms[77])
-	(*l.lost)[5] = math.Float64frombits(uniforms[78])
-	(*l.lost)[6] = math.Float64frombits(uniforms[79])
-	(*l.lost)[7] = math.Float64frombits(uniforms[80])
+	(*l.lost)[0] = math.Float64frombits(uniforms[105])
+	(*l.lost)[1] = math.Float64frombits(uniforms[106])
+	(*l.lost)[2] = math.Float64frombits(uniforms[107])
+	(*l.lost)[3] = math.Float64frombits(uniforms[108])
+	(*l.lost)[4] = math.Float64frombits(uniforms[109])
+	(*l.lost)[5] = math.Float64frombits(uniforms[110])
+	(*l.lost)[6] = math.Float64frombits(uniforms[111])
+	(*l.lost)[7] = math.Float64frombits(uniforms[112])
 	return n
 }
 
@@ -630,6 +952,8 @@ func eulerVectors[V Vector](t *team.Team, items int, c *vapours[V], b *box, from
 	switch l := any(&eulerVectorsState[V]{c, b, from, to, h, part, species, uptake, sink, fastest, emptied}).(type) {
 	case *eulerVectorsState[[3]float64]:
 		span.First += eulerVectors3Run(l, span.First, span.End-span.First)
+	case *eulerVectorsState[[32]float64]:
+		span.First += eulerVectors32Run(l, span.First, span.End-span.First)
 	case *eulerVectorsState[[8]float64]:
 		span.First += eulerVectors8Run(l, span.First, span.End-span.First)
 	}
@@ -643,92 +967,93 @@ func eulerVectors3In256(loop, columns, uniforms, copies unsafe.Pointer, first, n
 func eulerVectors3In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func eulerVectors3Run(l *eulerVectorsState[[3]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0) > 32 {
+		return 0
+	}
+	var columns [7]unsafe.Pointer
+	var uniforms [71]uint64
+	var copies [2]vector.Lanes
+	columns[0] = vector.Column((*l.from).Mass, (int(0)*(*l.from).Stride)+first, &n)
+	columns[1] = vector.Column((*l.from).Mass, (int(1)*(*l.from).Stride)+first, &n)
+	columns[2] = vector.Column((*l.from).Mass, (int(2)*(*l.from).Stride)+first, &n)
+	columns[3] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[4] = vector.Column((*l.to).Mass, (int(0)*(*l.to).Stride)+first, &n)
+	columns[5] = vector.Column((*l.to).Mass, (int(1)*(*l.to).Stride)+first, &n)
+	columns[6] = vector.Column((*l.to).Mass, (int(2)*(*l.to).Stride)+first, &n)
 	if n &^= vector.Bytes/8 - 1; n == 0 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.from).Mass, (int(0)*(*l.from).Stride)+first, n),
-		vector.Column((*l.from).Mass, (int(1)*(*l.from).Stride)+first, n),
-		vector.Column((*l.from).Mass, (int(2)*(*l.from).Stride)+first, n),
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.to).Mass, (int(0)*(*l.to).Stride)+first, n),
-		vector.Column((*l.to).Mass, (int(1)*(*l.to).Stride)+first, n),
-		vector.Column((*l.to).Mass, (int(2)*(*l.to).Stride)+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < l.species)),
-		vector.Mask((int(1) < l.species)),
-		vector.Mask((int(2) < l.species)),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Solute),
-		vector.Mask((int(0) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Solute),
-		vector.Mask((int(1) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Solute),
-		vector.Mask((int(2) < len((*l.c).species))),
-		vector.Mask((*l.c).heat),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath),
-		vector.Mask((*l.c).Condensation.MixedTension),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Tension),
-		vector.Mask((!((((*l.c).moving >> uint32(0)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Latent),
-		vector.Mask((l.part == int(0))),
-		vector.Mask(((*l.c).gas[0] > float64(0))),
-		math.Float64bits((*l.c).gas[0]),
-		math.Float64bits(l.h),
-		vector.Mask((!((((*l.c).moving >> uint32(1)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Latent),
-		vector.Mask(((*l.c).gas[1] > float64(0))),
-		math.Float64bits((*l.c).gas[1]),
-		vector.Mask((!((((*l.c).moving >> uint32(2)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Latent),
-		vector.Mask(((*l.c).gas[2] > float64(0))),
-		math.Float64bits((*l.c).gas[2]),
-		math.Float64bits((*l.sink)[0]),
-		math.Float64bits((*l.uptake)[0]),
-		math.Float64bits((*l.sink)[1]),
-		math.Float64bits((*l.uptake)[1]),
-		math.Float64bits((*l.sink)[2]),
-		math.Float64bits((*l.uptake)[2]),
-	}
-	var copies [2]vector.Lanes
+	uniforms[0] = vector.Mask((int(0) < l.species))
+	uniforms[1] = vector.Mask((int(1) < l.species))
+	uniforms[2] = vector.Mask((int(2) < l.species))
+	uniforms[3] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Volume)
+	uniforms[4] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Moles)
+	uniforms[5] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Solute)
+	uniforms[6] = vector.Mask((int(0) < len((*l.c).species)))
+	uniforms[7] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Volume)
+	uniforms[8] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Moles)
+	uniforms[9] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Solute)
+	uniforms[10] = vector.Mask((int(1) < len((*l.c).species)))
+	uniforms[11] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Volume)
+	uniforms[12] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Moles)
+	uniforms[13] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Solute)
+	uniforms[14] = vector.Mask((int(2) < len((*l.c).species)))
+	uniforms[15] = vector.Mask((*l.c).heat)
+	uniforms[16] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath)
+	uniforms[17] = vector.Mask((*l.c).Condensation.MixedTension)
+	uniforms[18] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Tension)
+	uniforms[19] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Tension)
+	uniforms[20] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Tension)
+	uniforms[21] = vector.Mask((!((((*l.c).moving >> uint32(0)) & uint32(1)) != uint32(0))))
+	uniforms[22] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Path)
+	uniforms[23] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation))
+	uniforms[24] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation))
+	uniforms[25] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Diffusivity)
+	uniforms[26] = vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Saturated == float64(0)))
+	uniforms[27] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Kelvin)
+	uniforms[28] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Saturated)
+	uniforms[29] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerSolute)
+	uniforms[30] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerMole)
+	uniforms[31] = vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Latent != float64(0)))
+	uniforms[32] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Latent)
+	uniforms[33] = vector.Mask((l.part == int(0)))
+	uniforms[34] = math.Float64bits((*l.sink)[0])
+	uniforms[35] = vector.Mask(((*l.c).gas[0] > float64(0)))
+	uniforms[36] = math.Float64bits((*l.c).gas[0])
+	uniforms[37] = math.Float64bits(l.h)
+	uniforms[38] = math.Float64bits((*l.uptake)[0])
+	uniforms[39] = vector.Mask((!((((*l.c).moving >> uint32(1)) & uint32(1)) != uint32(0))))
+	uniforms[40] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Path)
+	uniforms[41] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation))
+	uniforms[42] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation))
+	uniforms[43] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Diffusivity)
+	uniforms[44] = vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Saturated == float64(0)))
+	uniforms[45] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Kelvin)
+	uniforms[46] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Saturated)
+	uniforms[47] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerSolute)
+	uniforms[48] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerMole)
+	uniforms[49] = vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Latent != float64(0)))
+	uniforms[50] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Latent)
+	uniforms[51] = math.Float64bits((*l.sink)[1])
+	uniforms[52] = vector.Mask(((*l.c).gas[1] > float64(0)))
+	uniforms[53] = math.Float64bits((*l.c).gas[1])
+	uniforms[54] = math.Float64bits((*l.uptake)[1])
+	uniforms[55] = vector.Mask((!((((*l.c).moving >> uint32(2)) & uint32(1)) != uint32(0))))
+	uniforms[56] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Path)
+	uniforms[57] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation))
+	uniforms[58] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation))
+	uniforms[59] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Diffusivity)
+	uniforms[60] = vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Saturated == float64(0)))
+	uniforms[61] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Kelvin)
+	uniforms[62] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Saturated)
+	uniforms[63] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerSolute)
+	uniforms[64] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerMole)
+	uniforms[65] = vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Latent != float64(0)))
+	uniforms[66] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Latent)
+	uniforms[67] = math.Float64bits((*l.sink)[2])
+	uniforms[68] = vector.Mask(((*l.c).gas[2] > float64(0)))
+	uniforms[69] = math.Float64bits((*l.c).gas[2])
+	uniforms[70] = math.Float64bits((*l.uptake)[2])
 	copies[0].Fill(math.Float64bits((*l.fastest)))
 	copies[1].Fill(vector.Mask((*l.emptied)))
 	if vector.Bytes == 64 {
@@ -736,14 +1061,81 @@ func eulerVectors3Run(l *eulerVectorsState[[3]float64], first, n int) int {
 	} else {
 		eulerVectors3In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	}
-	(*l.sink)[0] = math.Float64frombits(uniforms[65])
+	(*l.sink)[0] = math.Float64frombits(uniforms[34])
 	(*l.fastest) = math.Float64frombits(vector.Farthest[uint64](&copies[0], math.Float64bits((*l.fastest))))
 	(*l.emptied) = (vector.Farthest[uint64](&copies[1], vector.Mask((*l.emptied))) != 0)
-	(*l.uptake)[0] = math.Float64frombits(uniforms[66])
-	(*l.sink)[1] = math.Float64frombits(uniforms[67])
-	(*l.uptake)[1] = math.Float64frombits(uniforms[68])
-	(*l.sink)[2] = math.Float64frombits(uniforms[69])
+	(*l.uptake)[0] = math.Float64frombits(uniforms[38])
+	(*l.sink)[1] = math.Float64frombits(uniforms[51])
+	(*l.uptake)[1] = math.Float64frombits(uniforms[54])
+	(*l.sink)[2] = math.Float64frombits(uniforms[67])
 	(*l.uptake)[2] = math.Float64frombits(uniforms[70])
+	return n
+}
+
+//go:noescape
+func eulerVectors32In256(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+//go:noescape
+func eulerVectors32In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+func eulerVectors32Run(l *eulerVectorsState[[32]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, int(32)) > 32 {
+		return 0
+	}
+	var columns [65]unsafe.Pointer
+	var uniforms [741]uint64
+	var copies [2]vector.Lanes
+	columns[32] = vector.Column((*l.b).Particles.Number, first, &n)
+	for nth_ := range max(0, int(32)) {
+		columns[0+nth_] = vector.Column((*l.from).Mass, (nth_*(*l.from).Stride)+first, &n)
+		columns[33+nth_] = vector.Column((*l.to).Mass, (nth_*(*l.to).Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[192] = vector.Mask((*l.c).heat)
+	uniforms[193] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath)
+	uniforms[194] = vector.Mask((*l.c).Condensation.MixedTension)
+	uniforms[611] = vector.Mask((l.part == int(0)))
+	uniforms[708] = math.Float64bits(l.h)
+	copies[0].Fill(math.Float64bits((*l.fastest)))
+	copies[1].Fill(vector.Mask((*l.emptied)))
+	for nth_ := range max(0, int(32)) {
+		uniforms[0+nth_] = vector.Mask((nth_ < int(32)))
+		uniforms[32+nth_] = vector.Mask((nth_ < l.species))
+		uniforms[64+nth_] = vector.Mask((nth_ < len((*l.c).species)))
+		uniforms[96+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Volume)
+		uniforms[128+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Moles)
+		uniforms[160+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Solute)
+		uniforms[195+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Tension)
+		uniforms[227+nth_] = vector.Mask((!((((*l.c).moving >> (uint32(nth_) & uint32(31))) & uint32(1)) != uint32(0))))
+		uniforms[259+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Path)
+		uniforms[291+nth_] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, nth_, &zero1)).Species.Accommodation))
+		uniforms[323+nth_] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, nth_, &zero1)).Species.Accommodation))
+		uniforms[355+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Diffusivity)
+		uniforms[387+nth_] = vector.Mask(((*vector.At((*l.c).species, nth_, &zero1)).Saturated == float64(0)))
+		uniforms[419+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Kelvin)
+		uniforms[451+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Saturated)
+		uniforms[483+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).PerSolute)
+		uniforms[515+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).PerMole)
+		uniforms[547+nth_] = vector.Mask(((*vector.At((*l.c).species, nth_, &zero1)).Latent != float64(0)))
+		uniforms[579+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Latent)
+		uniforms[612+nth_] = math.Float64bits((*l.sink)[nth_])
+		uniforms[644+nth_] = vector.Mask(((*l.c).gas[nth_] > float64(0)))
+		uniforms[676+nth_] = math.Float64bits((*l.c).gas[nth_])
+		uniforms[709+nth_] = math.Float64bits((*l.uptake)[nth_])
+	}
+	if vector.Bytes == 64 {
+		eulerVectors32In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	} else {
+		eulerVectors32In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	}
+	(*l.fastest) = math.Float64frombits(vector.Farthest[uint64](&copies[0], math.Float64bits((*l.fastest))))
+	(*l.emptied) = (vector.Farthest[uint64](&copies[1], vector.Mask((*l.emptied))) != 0)
+	for nth_ := range max(0, int(32)) {
+		(*l.sink)[nth_] = math.Float64frombits(uniforms[612+nth_])
+		(*l.uptake)[nth_] = math.Float64frombits(uniforms[709+nth_])
+	}
 	return n
 }
 
@@ -754,212 +1146,213 @@ func eulerVectors8In256(loop, columns, uniforms, copies unsafe.Pointer, first, n
 func eulerVectors8In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func eulerVectors8Run(l *eulerVectorsState[[8]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0) > 32 {
+		return 0
+	}
+	var columns [17]unsafe.Pointer
+	var uniforms [181]uint64
+	var copies [2]vector.Lanes
+	columns[0] = vector.Column((*l.from).Mass, (int(0)*(*l.from).Stride)+first, &n)
+	columns[1] = vector.Column((*l.from).Mass, (int(1)*(*l.from).Stride)+first, &n)
+	columns[2] = vector.Column((*l.from).Mass, (int(2)*(*l.from).Stride)+first, &n)
+	columns[3] = vector.Column((*l.from).Mass, (int(3)*(*l.from).Stride)+first, &n)
+	columns[4] = vector.Column((*l.from).Mass, (int(4)*(*l.from).Stride)+first, &n)
+	columns[5] = vector.Column((*l.from).Mass, (int(5)*(*l.from).Stride)+first, &n)
+	columns[6] = vector.Column((*l.from).Mass, (int(6)*(*l.from).Stride)+first, &n)
+	columns[7] = vector.Column((*l.from).Mass, (int(7)*(*l.from).Stride)+first, &n)
+	columns[8] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[9] = vector.Column((*l.to).Mass, (int(0)*(*l.to).Stride)+first, &n)
+	columns[10] = vector.Column((*l.to).Mass, (int(1)*(*l.to).Stride)+first, &n)
+	columns[11] = vector.Column((*l.to).Mass, (int(2)*(*l.to).Stride)+first, &n)
+	columns[12] = vector.Column((*l.to).Mass, (int(3)*(*l.to).Stride)+first, &n)
+	columns[13] = vector.Column((*l.to).Mass, (int(4)*(*l.to).Stride)+first, &n)
+	columns[14] = vector.Column((*l.to).Mass, (int(5)*(*l.to).Stride)+first, &n)
+	columns[15] = vector.Column((*l.to).Mass, (int(6)*(*l.to).Stride)+first, &n)
+	columns[16] = vector.Column((*l.to).Mass, (int(7)*(*l.to).Stride)+first, &n)
 	if n &^= vector.Bytes/8 - 1; n == 0 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.from).Mass, (int(0)*(*l.from).Stride)+first, n),
-		vector.Column((*l.from).Mass, (int(1)*(*l.from).Stride)+first, n),
-		vector.Column((*l.from).Mass, (int(2)*(*l.from).Stride)+first, n),
-		vector.Column((*l.from).Mass, (int(3)*(*l.from).Stride)+first, n),
-		vector.Column((*l.from).Mass, (int(4)*(*l.from).Stride)+first, n),
-		vector.Column((*l.from).Mass, (int(5)*(*l.from).Stride)+first, n),
-		vector.Column((*l.from).Mass, (int(6)*(*l.from).Stride)+first, n),
-		vector.Column((*l.from).Mass, (int(7)*(*l.from).Stride)+first, n),
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.to).Mass, (int(0)*(*l.to).Stride)+first, n),
-		vector.Column((*l.to).Mass, (int(1)*(*l.to).Stride)+first, n),
-		vector.Column((*l.to).Mass, (int(2)*(*l.to).Stride)+first, n),
-		vector.Column((*l.to).Mass, (int(3)*(*l.to).Stride)+first, n),
-		vector.Column((*l.to).Mass, (int(4)*(*l.to).Stride)+first, n),
-		vector.Column((*l.to).Mass, (int(5)*(*l.to).Stride)+first, n),
-		vector.Column((*l.to).Mass, (int(6)*(*l.to).Stride)+first, n),
-		vector.Column((*l.to).Mass, (int(7)*(*l.to).Stride)+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < l.species)),
-		vector.Mask((int(1) < l.species)),
-		vector.Mask((int(2) < l.species)),
-		vector.Mask((int(3) < l.species)),
-		vector.Mask((int(4) < l.species)),
-		vector.Mask((int(5) < l.species)),
-		vector.Mask((int(6) < l.species)),
-		vector.Mask((int(7) < l.species)),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Solute),
-		vector.Mask((int(0) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Solute),
-		vector.Mask((int(1) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Solute),
-		vector.Mask((int(2) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Solute),
-		vector.Mask((int(3) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Solute),
-		vector.Mask((int(4) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Solute),
-		vector.Mask((int(5) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Solute),
-		vector.Mask((int(6) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Solute),
-		vector.Mask((int(7) < len((*l.c).species))),
-		vector.Mask((*l.c).heat),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath),
-		vector.Mask((*l.c).Condensation.MixedTension),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Tension),
-		vector.Mask((!((((*l.c).moving >> uint32(0)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Latent),
-		vector.Mask((l.part == int(0))),
-		vector.Mask(((*l.c).gas[0] > float64(0))),
-		math.Float64bits((*l.c).gas[0]),
-		math.Float64bits(l.h),
-		vector.Mask((!((((*l.c).moving >> uint32(1)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Latent),
-		vector.Mask(((*l.c).gas[1] > float64(0))),
-		math.Float64bits((*l.c).gas[1]),
-		vector.Mask((!((((*l.c).moving >> uint32(2)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Latent),
-		vector.Mask(((*l.c).gas[2] > float64(0))),
-		math.Float64bits((*l.c).gas[2]),
-		vector.Mask((!((((*l.c).moving >> uint32(3)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(3), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(3), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(3), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(3), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Latent),
-		vector.Mask(((*l.c).gas[3] > float64(0))),
-		math.Float64bits((*l.c).gas[3]),
-		vector.Mask((!((((*l.c).moving >> uint32(4)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(4), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(4), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(4), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(4), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Latent),
-		vector.Mask(((*l.c).gas[4] > float64(0))),
-		math.Float64bits((*l.c).gas[4]),
-		vector.Mask((!((((*l.c).moving >> uint32(5)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(5), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(5), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(5), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(5), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Latent),
-		vector.Mask(((*l.c).gas[5] > float64(0))),
-		math.Float64bits((*l.c).gas[5]),
-		vector.Mask((!((((*l.c).moving >> uint32(6)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(6), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(6), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(6), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(6), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Latent),
-		vector.Mask(((*l.c).gas[6] > float64(0))),
-		math.Float64bits((*l.c).gas[6]),
-		vector.Mask((!((((*l.c).moving >> uint32(7)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(7), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(7), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Diffusivity),
-		vector.Mask(((*vector.At((*l.c).species, int(7), &zero1)).Saturated == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Kelvin),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Saturated),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(7), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Latent),
-		vector.Mask(((*l.c).gas[7] > float64(0))),
-		math.Float64bits((*l.c).gas[7]),
-		math.Float64bits((*l.sink)[0]),
-		math.Float64bits((*l.uptake)[0]),
-		math.Float64bits((*l.sink)[1]),
-		math.Float64bits((*l.uptake)[1]),
-		math.Float64bits((*l.sink)[2]),
-		math.Float64bits((*l.uptake)[2]),
-		math.Float64bits((*l.sink)[3]),
-		math.Float64bits((*l.uptake)[3]),
-		math.Float64bits((*l.sink)[4]),
-		math.Float64bits((*l.uptake)[4]),
-		math.Float64bits((*l.sink)[5]),
-		math.Float64bits((*l.uptake)[5]),
-		math.Float64bits((*l.sink)[6]),
-		math.Float64bits((*l.uptake)[6]),
-		math.Float64bits((*l.sink)[7]),
-		math.Float64bits((*l.uptake)[7]),
-	}
-	var copies [2]vector.Lanes
+	uniforms[0] = vector.Mask((int(0) < l.species))
+	uniforms[1] = vector.Mask((int(1) < l.species))
+	uniforms[2] = vector.Mask((int(2) < l.species))
+	uniforms[3] = vector.Mask((int(3) < l.species))
+	uniforms[4] = vector.Mask((int(4) < l.species))
+	uniforms[5] = vector.Mask((int(5) < l.species))
+	uniforms[6] = vector.Mask((int(6) < l.species))
+	uniforms[7] = vector.Mask((int(7) < l.species))
+	uniforms[8] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Volume)
+	uniforms[9] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Moles)
+	uniforms[10] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Solute)
+	uniforms[11] = vector.Mask((int(0) < len((*l.c).species)))
+	uniforms[12] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Volume)
+	uniforms[13] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Moles)
+	uniforms[14] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Solute)
+	uniforms[15] = vector.Mask((int(1) < len((*l.c).species)))
+	uniforms[16] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Volume)
+	uniforms[17] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Moles)
+	uniforms[18] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Solute)
+	uniforms[19] = vector.Mask((int(2) < len((*l.c).species)))
+	uniforms[20] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Volume)
+	uniforms[21] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Moles)
+	uniforms[22] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Solute)
+	uniforms[23] = vector.Mask((int(3) < len((*l.c).species)))
+	uniforms[24] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Volume)
+	uniforms[25] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Moles)
+	uniforms[26] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Solute)
+	uniforms[27] = vector.Mask((int(4) < len((*l.c).species)))
+	uniforms[28] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Volume)
+	uniforms[29] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Moles)
+	uniforms[30] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Solute)
+	uniforms[31] = vector.Mask((int(5) < len((*l.c).species)))
+	uniforms[32] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Volume)
+	uniforms[33] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Moles)
+	uniforms[34] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Solute)
+	uniforms[35] = vector.Mask((int(6) < len((*l.c).species)))
+	uniforms[36] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Volume)
+	uniforms[37] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Moles)
+	uniforms[38] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Solute)
+	uniforms[39] = vector.Mask((int(7) < len((*l.c).species)))
+	uniforms[40] = vector.Mask((*l.c).heat)
+	uniforms[41] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath)
+	uniforms[42] = vector.Mask((*l.c).Condensation.MixedTension)
+	uniforms[43] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Tension)
+	uniforms[44] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Tension)
+	uniforms[45] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Tension)
+	uniforms[46] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Tension)
+	uniforms[47] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Tension)
+	uniforms[48] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Tension)
+	uniforms[49] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Tension)
+	uniforms[50] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Tension)
+	uniforms[51] = vector.Mask((!((((*l.c).moving >> uint32(0)) & uint32(1)) != uint32(0))))
+	uniforms[52] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Path)
+	uniforms[53] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation))
+	uniforms[54] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation))
+	uniforms[55] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Diffusivity)
+	uniforms[56] = vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Saturated == float64(0)))
+	uniforms[57] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Kelvin)
+	uniforms[58] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Saturated)
+	uniforms[59] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerSolute)
+	uniforms[60] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerMole)
+	uniforms[61] = vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Latent != float64(0)))
+	uniforms[62] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Latent)
+	uniforms[63] = vector.Mask((l.part == int(0)))
+	uniforms[64] = math.Float64bits((*l.sink)[0])
+	uniforms[65] = vector.Mask(((*l.c).gas[0] > float64(0)))
+	uniforms[66] = math.Float64bits((*l.c).gas[0])
+	uniforms[67] = math.Float64bits(l.h)
+	uniforms[68] = math.Float64bits((*l.uptake)[0])
+	uniforms[69] = vector.Mask((!((((*l.c).moving >> uint32(1)) & uint32(1)) != uint32(0))))
+	uniforms[70] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Path)
+	uniforms[71] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation))
+	uniforms[72] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation))
+	uniforms[73] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Diffusivity)
+	uniforms[74] = vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Saturated == float64(0)))
+	uniforms[75] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Kelvin)
+	uniforms[76] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Saturated)
+	uniforms[77] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerSolute)
+	uniforms[78] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerMole)
+	uniforms[79] = vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Latent != float64(0)))
+	uniforms[80] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Latent)
+	uniforms[81] = math.Float64bits((*l.sink)[1])
+	uniforms[82] = vector.Mask(((*l.c).gas[1] > float64(0)))
+	uniforms[83] = math.Float64bits((*l.c).gas[1])
+	uniforms[84] = math.Float64bits((*l.uptake)[1])
+	uniforms[85] = vector.Mask((!((((*l.c).moving >> uint32(2)) & uint32(1)) != uint32(0))))
+	uniforms[86] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Path)
+	uniforms[87] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation))
+	uniforms[88] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation))
+	uniforms[89] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Diffusivity)
+	uniforms[90] = vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Saturated == float64(0)))
+	uniforms[91] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Kelvin)
+	uniforms[92] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Saturated)
+	uniforms[93] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerSolute)
+	uniforms[94] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerMole)
+	uniforms[95] = vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Latent != float64(0)))
+	uniforms[96] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Latent)
+	uniforms[97] = math.Float64bits((*l.sink)[2])
+	uniforms[98] = vector.Mask(((*l.c).gas[2] > float64(0)))
+	uniforms[99] = math.Float64bits((*l.c).gas[2])
+	uniforms[100] = math.Float64bits((*l.uptake)[2])
+	uniforms[101] = vector.Mask((!((((*l.c).moving >> uint32(3)) & uint32(1)) != uint32(0))))
+	uniforms[102] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Path)
+	uniforms[103] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(3), &zero1)).Species.Accommodation))
+	uniforms[104] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(3), &zero1)).Species.Accommodation))
+	uniforms[105] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Diffusivity)
+	uniforms[106] = vector.Mask(((*vector.At((*l.c).species, int(3), &zero1)).Saturated == float64(0)))
+	uniforms[107] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Kelvin)
+	uniforms[108] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Saturated)
+	uniforms[109] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).PerSolute)
+	uniforms[110] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).PerMole)
+	uniforms[111] = vector.Mask(((*vector.At((*l.c).species, int(3), &zero1)).Latent != float64(0)))
+	uniforms[112] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Latent)
+	uniforms[113] = math.Float64bits((*l.sink)[3])
+	uniforms[114] = vector.Mask(((*l.c).gas[3] > float64(0)))
+	uniforms[115] = math.Float64bits((*l.c).gas[3])
+	uniforms[116] = math.Float64bits((*l.uptake)[3])
+	uniforms[117] = vector.Mask((!((((*l.c).moving >> uint32(4)) & uint32(1)) != uint32(0))))
+	uniforms[118] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Path)
+	uniforms[119] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(4), &zero1)).Species.Accommodation))
+	uniforms[120] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(4), &zero1)).Species.Accommodation))
+	uniforms[121] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Diffusivity)
+	uniforms[122] = vector.Mask(((*vector.At((*l.c).species, int(4), &zero1)).Saturated == float64(0)))
+	uniforms[123] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Kelvin)
+	uniforms[124] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Saturated)
+	uniforms[125] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).PerSolute)
+	uniforms[126] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).PerMole)
+	uniforms[127] = vector.Mask(((*vector.At((*l.c).species, int(4), &zero1)).Latent != float64(0)))
+	uniforms[128] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Latent)
+	uniforms[129] = math.Float64bits((*l.sink)[4])
+	uniforms[130] = vector.Mask(((*l.c).gas[4] > float64(0)))
+	uniforms[131] = math.Float64bits((*l.c).gas[4])
+	uniforms[132] = math.Float64bits((*l.uptake)[4])
+	uniforms[133] = vector.Mask((!((((*l.c).moving >> uint32(5)) & uint32(1)) != uint32(0))))
+	uniforms[134] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Path)
+	uniforms[135] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(5), &zero1)).Species.Accommodation))
+	uniforms[136] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(5), &zero1)).Species.Accommodation))
+	uniforms[137] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Diffusivity)
+	uniforms[138] = vector.Mask(((*vector.At((*l.c).species, int(5), &zero1)).Saturated == float64(0)))
+	uniforms[139] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Kelvin)
+	uniforms[140] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Saturated)
+	uniforms[141] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).PerSolute)
+	uniforms[142] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).PerMole)
+	uniforms[143] = vector.Mask(((*vector.At((*l.c).species, int(5), &zero1)).Latent != float64(0)))
+	uniforms[144] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Latent)
+	uniforms[145] = math.Float64bits((*l.sink)[5])
+	uniforms[146] = vector.Mask(((*l.c).gas[5] > float64(0)))
+	uniforms[147] = math.Float64bits((*l.c).gas[5])
+	uniforms[148] = math.Float64bits((*l.uptake)[5])
+	uniforms[149] = vector.Mask((!((((*l.c).moving >> uint32(6)) & uint32(1)) != uint32(0))))
+	uniforms[150] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Path)
+	uniforms[151] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(6), &zero1)).Species.Accommodation))
+	uniforms[152] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(6), &zero1)).Species.Accommodation))
+	uniforms[153] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Diffusivity)
+	uniforms[154] = vector.Mask(((*vector.At((*l.c).species, int(6), &zero1)).Saturated == float64(0)))
+	uniforms[155] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Kelvin)
+	uniforms[156] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Saturated)
+	uniforms[157] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).PerSolute)
+	uniforms[158] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).PerMole)
+	uniforms[159] = vector.Mask(((*vector.At((*l.c).species, int(6), &zero1)).Latent != float64(0)))
+	uniforms[160] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Latent)
+	uniforms[161] = math.Float64bits((*l.sink)[6])
+	uniforms[162] = vector.Mask(((*l.c).gas[6] > float64(0)))
+	uniforms[163] = math.Float64bits((*l.c).gas[6])
+	uniforms[164] = math.Float64bits((*l.uptake)[6])
+	uniforms[165] = vector.Mask((!((((*l.c).moving >> uint32(7)) & uint32(1)) != uint32(0))))
+	uniforms[166] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Path)
+	uniforms[167] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(7), &zero1)).Species.Accommodation))
+	uniforms[168] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(7), &zero1)).Species.Accommodation))
+	uniforms[169] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Diffusivity)
+	uniforms[170] = vector.Mask(((*vector.At((*l.c).species, int(7), &zero1)).Saturated == float64(0)))
+	uniforms[171] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Kelvin)
+	uniforms[172] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Saturated)
+	uniforms[173] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).PerSolute)
+	uniforms[174] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).PerMole)
+	uniforms[175] = vector.Mask(((*vector.At((*l.c).species, int(7), &zero1)).Latent != float64(0)))
+	uniforms[176] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Latent)
+	uniforms[177] = math.Float64bits((*l.sink)[7])
+	uniforms[178] = vector.Mask(((*l.c).gas[7] > float64(0)))
+	uniforms[179] = math.Float64bits((*l.c).gas[7])
+	uniforms[180] = math.Float64bits((*l.uptake)[7])
 	copies[0].Fill(math.Float64bits((*l.fastest)))
 	copies[1].Fill(vector.Mask((*l.emptied)))
 	if vector.Bytes == 64 {
@@ -967,25 +1360,108 @@ func eulerVectors8Run(l *eulerVectorsState[[8]float64], first, n int) int {
 	} else {
 		eulerVectors8In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	}
-	(*l.sink)[0] = math.Float64frombits(uniforms[165])
+	(*l.sink)[0] = math.Float64frombits(uniforms[64])
 	(*l.fastest) = math.Float64frombits(vector.Farthest[uint64](&copies[0], math.Float64bits((*l.fastest))))
 	(*l.emptied) = (vector.Farthest[uint64](&copies[1], vector.Mask((*l.emptied))) != 0)
-	(*l.uptake)[0] = math.Float64frombits(uniforms[166])
-	(*l.sink)[1] = math.Float64frombits(uniforms[167])
-	(*l.uptake)[1] = math.Float64frombits(uniforms[168])
-	(*l.sink)[2] = math.Float64frombits(uniforms[169])
-	(*l.uptake)[2] = math.Float64frombits(uniforms[170])
-	(*l.sink)[3] = math.Float64frombits(uniforms[171])
-	(*l.uptake)[3] = math.Float64frombits(uniforms[172])
-	(*l.sink)[4] = math.Float64frombits(uniforms[173])
-	(*l.uptake)[4] = math.Float64frombits(uniforms[174])
-	(*l.sink)[5] = math.Float64frombits(uniforms[175])
-	(*l.uptake)[5] = math.Float64frombits(uniforms[176])
-	(*l.sink)[6] = math.Float64frombits(uniforms[177])
-	(*l.uptake)[6] = math.Float64frombits(uniforms[178])
-	(*l.sink)[7] = math.Float64frombits(uniforms[179])
+	(*l.uptake)[0] = math.Float64frombits(uniforms[68])
+	(*l.sink)[1] = math.Float64frombits(uniforms[81])
+	(*l.uptake)[1] = math.Float64frombits(uniforms[84])
+	(*l.sink)[2] = math.Float64frombits(uniforms[97])
+	(*l.uptake)[2] = math.Float64frombits(uniforms[100])
+	(*l.sink)[3] = math.Float64frombits(uniforms[113])
+	(*l.uptake)[3] = math.Float64frombits(uniforms[116])
+	(*l.sink)[4] = math.Float64frombits(uniforms[129])
+	(*l.uptake)[4] = math.Float64frombits(uniforms[132])
+	(*l.sink)[5] = math.Float64frombits(uniforms[145])
+	(*l.uptake)[5] = math.Float64frombits(uniforms[148])
+	(*l.sink)[6] = math.Float64frombits(uniforms[161])
+	(*l.uptake)[6] = math.Float64frombits(uniforms[164])
+	(*l.sink)[7] = math.Float64frombits(uniforms[177])
 	(*l.uptake)[7] = math.Float64frombits(uniforms[180])
 	return n
+}
+
+type keyVectorsState struct {
+	p      *pool
+	before *moments
+	all    *[4]float64
+}
+
+func keyVectors(t *team.Team, items int, p *pool, before *moments, all *[4]float64) team.Span {
+	span := t.Share(items)
+	switch l := any(&keyVectorsState{p, before, all}).(type) {
+	case *keyVectorsState:
+		span.First += keyVectorsRun(l, span.First, span.End-span.First)
+	}
+	return span
+}
+
+//go:noescape
+func keyVectorsIn256(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+//go:noescape
+func keyVectorsIn512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+func keyVectorsRun(l *keyVectorsState, first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, len((*l.p).species)) > 32 {
+		return 0
+	}
+	var columns [37]unsafe.Pointer
+	var uniforms [103]uint64
+	var copies [0]vector.Lanes
+	columns[0] = vector.Column((*l.p).weight, first, &n)
+	columns[1] = vector.Column((*l.p).origin, first, &n)
+	columns[34] = vector.Column((*(*l.p).from).Charge, 0, new(0))
+	columns[35] = vector.Column((*l.p).position, first, &n)
+	columns[36] = vector.Column((*l.p).keys, first, &n)
+	for nth_ := range max(0, len((*l.p).species)) {
+		columns[2+nth_] = vector.Column((*(*l.p).from).Mass, (nth_*(*(*l.p).from).Stride)+0, new(0))
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[96] = math.Float64bits((*l.before).radius)
+	uniforms[97] = math.Float64bits((*l.before).area)
+	uniforms[98] = math.Float64bits((*l.before).mass)
+	uniforms[99] = math.Float64bits((*l.before).entropy)
+	uniforms[100] = math.Float64bits((*l.all)[0])
+	uniforms[101] = math.Float64bits((*l.all)[1])
+	uniforms[102] = math.Float64bits((*l.all)[2])
+	for nth_ := range max(0, len((*l.p).species)) {
+		uniforms[0+nth_] = vector.Mask((nth_ < len((*l.p).species)))
+		uniforms[32+nth_] = math.Float64bits((*vector.At((*l.p).species, nth_, &zero0)).Volume)
+		uniforms[64+nth_] = uint64(int32(nth_))
+	}
+	if vector.Bytes == 64 {
+		keyVectorsIn512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	} else {
+		keyVectorsIn256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	}
+	(*l.before).radius = math.Float64frombits(uniforms[96])
+	(*l.before).area = math.Float64frombits(uniforms[97])
+	(*l.before).mass = math.Float64frombits(uniforms[98])
+	(*l.before).entropy = math.Float64frombits(uniforms[99])
+	(*l.all)[0] = math.Float64frombits(uniforms[100])
+	(*l.all)[1] = math.Float64frombits(uniforms[101])
+	(*l.all)[2] = math.Float64frombits(uniforms[102])
+	return n
+}
+
+func keyVectorsSlots(l *keyVectorsState, call int, x *[32]vector.Lanes, active uint) {
+	switch call {
+	case 0:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			r0 := int(math.Float64frombits(x[0][k]))
+			x[0][k] = uint64(r0)
+		}
+	case 1:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			r0 := (int(x[0][k]) &^ (*l.p).mask)
+			x[0][k] = uint64(r0)
+		}
+	}
 }
 
 type measureVectorsState[V Vector] struct {
@@ -1003,6 +1479,8 @@ func measureVectors[V Vector](t *team.Team, items int, b *box, shape *formulas.S
 	switch l := any(&measureVectorsState[V]{b, shape, species, fine, coarse, x, condensed}).(type) {
 	case *measureVectorsState[[3]float64]:
 		span.First += measureVectors3Run(l, span.First, span.End-span.First)
+	case *measureVectorsState[[32]float64]:
+		span.First += measureVectors32Run(l, span.First, span.End-span.First)
 	case *measureVectorsState[[8]float64]:
 		span.First += measureVectors8Run(l, span.First, span.End-span.First)
 	}
@@ -1016,89 +1494,172 @@ func measureVectors3In256(loop, columns, uniforms, copies unsafe.Pointer, first,
 func measureVectors3In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func measureVectors3Run(l *measureVectorsState[[3]float64], first, n int) int {
-	if n &^= vector.Bytes/8 - 1; n == 0 || l.species > 8 {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, l.species) > 32 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.b).Particles.Charge, 0+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < l.species)),
-		vector.Mask((int(1) < l.species)),
-		vector.Mask((int(2) < l.species)),
-		math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume),
-		vector.Mask((int(0) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(1), &zero0)).Volume),
-		vector.Mask((int(1) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(2), &zero0)).Volume),
-		vector.Mask((int(2) < len((*l.b).species))),
-		vector.Mask(((*l.shape).Dimension == float64(0))),
-		math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius)),
-		math.Float64bits(math.Log((*l.shape).Filling)),
-		math.Float64bits((*l.shape).Dimension),
-		math.Float64bits((*l.shape).PrimaryRadius),
-		math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension))))),
-		math.Float64bits((float64(6) / (*l.shape).Dimension)),
-		math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius)),
-		math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2))),
-		math.Float64bits((*l.b).air.MeanFreePath),
-		math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath)),
-		vector.Mask((l.species == int(1))),
-		vector.Mask((int(3) < l.species)),
-		vector.Mask((int(4) < l.species)),
-		vector.Mask((int(5) < l.species)),
-		vector.Mask((int(6) < l.species)),
-		vector.Mask((int(7) < l.species)),
-		math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath))),
-		math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity)),
-		math.Float64bits(l.fine),
-		math.Float64bits(l.coarse),
-		uint64((*l.x).Active),
-		math.Float64bits((*l.x).Number),
-		math.Float64bits((*l.x).Log),
-		math.Float64bits((*l.x).LogSquare),
-		math.Float64bits((*l.x).Surface),
-		math.Float64bits((*l.x).Volume),
-		math.Float64bits((*l.x).Charge),
-		math.Float64bits((*l.x).Entropy),
-		math.Float64bits((*l.x).PM1),
-		math.Float64bits((*l.x).PM25),
-		math.Float64bits((*l.condensed)[0]),
-		math.Float64bits((*l.condensed)[1]),
-		math.Float64bits((*l.condensed)[2]),
-	}
+	var columns [37]unsafe.Pointer
+	var uniforms [70]uint64
 	var copies [0]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, &n)
+	columns[1] = vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, &n)
+	columns[2] = vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, &n)
+	columns[3] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[4] = vector.Column((*l.b).Particles.Charge, first, &n)
+	for nth_ := range max(0, l.species) {
+		columns[5+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[0] = vector.Mask((int(0) < l.species))
+	uniforms[1] = vector.Mask((int(1) < l.species))
+	uniforms[2] = vector.Mask((int(2) < l.species))
+	uniforms[3] = math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume)
+	uniforms[4] = vector.Mask((int(0) < len((*l.b).species)))
+	uniforms[5] = math.Float64bits((*vector.At((*l.b).species, int(1), &zero0)).Volume)
+	uniforms[6] = vector.Mask((int(1) < len((*l.b).species)))
+	uniforms[7] = math.Float64bits((*vector.At((*l.b).species, int(2), &zero0)).Volume)
+	uniforms[8] = vector.Mask((int(2) < len((*l.b).species)))
+	uniforms[9] = vector.Mask(((*l.shape).Dimension == float64(0)))
+	uniforms[10] = math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius))
+	uniforms[11] = math.Float64bits(math.Log((*l.shape).Filling))
+	uniforms[12] = math.Float64bits((*l.shape).Dimension)
+	uniforms[13] = math.Float64bits((*l.shape).PrimaryRadius)
+	uniforms[14] = math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension)))))
+	uniforms[15] = math.Float64bits((float64(6) / (*l.shape).Dimension))
+	uniforms[16] = math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius))
+	uniforms[17] = math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2)))
+	uniforms[18] = math.Float64bits((*l.b).air.MeanFreePath)
+	uniforms[19] = math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath))
+	uniforms[20] = uint64((*l.x).Active)
+	uniforms[21] = math.Float64bits((*l.x).Number)
+	uniforms[22] = math.Float64bits((*l.x).Log)
+	uniforms[23] = math.Float64bits((*l.x).LogSquare)
+	uniforms[24] = math.Float64bits((*l.x).Surface)
+	uniforms[25] = math.Float64bits((*l.x).Volume)
+	uniforms[26] = math.Float64bits((*l.x).Charge)
+	uniforms[27] = vector.Mask((l.species == int(1)))
+	uniforms[60] = math.Float64bits((*l.x).Entropy)
+	uniforms[61] = math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath)))
+	uniforms[62] = math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity))
+	uniforms[63] = math.Float64bits(l.fine)
+	uniforms[64] = math.Float64bits((*l.x).PM1)
+	uniforms[65] = math.Float64bits(l.coarse)
+	uniforms[66] = math.Float64bits((*l.x).PM25)
+	uniforms[67] = math.Float64bits((*l.condensed)[0])
+	uniforms[68] = math.Float64bits((*l.condensed)[1])
+	uniforms[69] = math.Float64bits((*l.condensed)[2])
+	for nth_ := range max(0, l.species) {
+		uniforms[28+nth_] = vector.Mask((nth_ < l.species))
+	}
 	if vector.Bytes == 64 {
 		measureVectors3In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	} else {
 		measureVectors3In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	}
-	(*l.x).Active = int(uniforms[30])
-	(*l.x).Number = math.Float64frombits(uniforms[31])
-	(*l.x).Log = math.Float64frombits(uniforms[32])
-	(*l.x).LogSquare = math.Float64frombits(uniforms[33])
-	(*l.x).Surface = math.Float64frombits(uniforms[34])
-	(*l.x).Volume = math.Float64frombits(uniforms[35])
-	(*l.x).Charge = math.Float64frombits(uniforms[36])
-	(*l.x).Entropy = math.Float64frombits(uniforms[37])
-	(*l.x).PM1 = math.Float64frombits(uniforms[38])
-	(*l.x).PM25 = math.Float64frombits(uniforms[39])
-	(*l.condensed)[0] = math.Float64frombits(uniforms[40])
-	(*l.condensed)[1] = math.Float64frombits(uniforms[41])
-	(*l.condensed)[2] = math.Float64frombits(uniforms[42])
+	(*l.x).Active = int(uniforms[20])
+	(*l.x).Number = math.Float64frombits(uniforms[21])
+	(*l.x).Log = math.Float64frombits(uniforms[22])
+	(*l.x).LogSquare = math.Float64frombits(uniforms[23])
+	(*l.x).Surface = math.Float64frombits(uniforms[24])
+	(*l.x).Volume = math.Float64frombits(uniforms[25])
+	(*l.x).Charge = math.Float64frombits(uniforms[26])
+	(*l.x).Entropy = math.Float64frombits(uniforms[60])
+	(*l.x).PM1 = math.Float64frombits(uniforms[64])
+	(*l.x).PM25 = math.Float64frombits(uniforms[66])
+	(*l.condensed)[0] = math.Float64frombits(uniforms[67])
+	(*l.condensed)[1] = math.Float64frombits(uniforms[68])
+	(*l.condensed)[2] = math.Float64frombits(uniforms[69])
 	return n
 }
 
 func measureVectors3Slots(l *measureVectorsState[[3]float64], call int, x *[32]vector.Lanes, active uint) {
+	switch call {
+	case 0:
+		for ; active != 0; active &= active - 1 {
+			k := bits.TrailingZeros(active) & 7
+			r0 := math.Log(math.Float64frombits(x[0][k]))
+			x[0][k] = math.Float64bits(r0)
+		}
+	}
+}
+
+//go:noescape
+func measureVectors32In256(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+//go:noescape
+func measureVectors32In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+func measureVectors32Run(l *measureVectorsState[[32]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, int(32), l.species) > 32 {
+		return 0
+	}
+	var columns [34]unsafe.Pointer
+	var uniforms [186]uint64
+	var copies [0]vector.Lanes
+	columns[32] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[33] = vector.Column((*l.b).Particles.Charge, first, &n)
+	for nth_ := range max(0, int(32), l.species) {
+		columns[0+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[128] = vector.Mask(((*l.shape).Dimension == float64(0)))
+	uniforms[129] = math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius))
+	uniforms[130] = math.Float64bits(math.Log((*l.shape).Filling))
+	uniforms[131] = math.Float64bits((*l.shape).Dimension)
+	uniforms[132] = math.Float64bits((*l.shape).PrimaryRadius)
+	uniforms[133] = math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension)))))
+	uniforms[134] = math.Float64bits((float64(6) / (*l.shape).Dimension))
+	uniforms[135] = math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius))
+	uniforms[136] = math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2)))
+	uniforms[137] = math.Float64bits((*l.b).air.MeanFreePath)
+	uniforms[138] = math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath))
+	uniforms[139] = uint64((*l.x).Active)
+	uniforms[140] = math.Float64bits((*l.x).Number)
+	uniforms[141] = math.Float64bits((*l.x).Log)
+	uniforms[142] = math.Float64bits((*l.x).LogSquare)
+	uniforms[143] = math.Float64bits((*l.x).Surface)
+	uniforms[144] = math.Float64bits((*l.x).Volume)
+	uniforms[145] = math.Float64bits((*l.x).Charge)
+	uniforms[146] = vector.Mask((l.species == int(1)))
+	uniforms[147] = math.Float64bits((*l.x).Entropy)
+	uniforms[148] = math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath)))
+	uniforms[149] = math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity))
+	uniforms[150] = math.Float64bits(l.fine)
+	uniforms[151] = math.Float64bits((*l.x).PM1)
+	uniforms[152] = math.Float64bits(l.coarse)
+	uniforms[153] = math.Float64bits((*l.x).PM25)
+	for nth_ := range max(0, int(32), l.species) {
+		uniforms[0+nth_] = vector.Mask((nth_ < int(32)))
+		uniforms[32+nth_] = vector.Mask((nth_ < l.species))
+		uniforms[64+nth_] = math.Float64bits((*vector.At((*l.b).species, nth_, &zero0)).Volume)
+		uniforms[96+nth_] = vector.Mask((nth_ < len((*l.b).species)))
+		uniforms[154+nth_] = math.Float64bits((*l.condensed)[nth_])
+	}
+	if vector.Bytes == 64 {
+		measureVectors32In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	} else {
+		measureVectors32In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	}
+	(*l.x).Active = int(uniforms[139])
+	(*l.x).Number = math.Float64frombits(uniforms[140])
+	(*l.x).Log = math.Float64frombits(uniforms[141])
+	(*l.x).LogSquare = math.Float64frombits(uniforms[142])
+	(*l.x).Surface = math.Float64frombits(uniforms[143])
+	(*l.x).Volume = math.Float64frombits(uniforms[144])
+	(*l.x).Charge = math.Float64frombits(uniforms[145])
+	(*l.x).Entropy = math.Float64frombits(uniforms[147])
+	(*l.x).PM1 = math.Float64frombits(uniforms[151])
+	(*l.x).PM25 = math.Float64frombits(uniforms[153])
+	for nth_ := range max(0, int(32), l.species) {
+		(*l.condensed)[nth_] = math.Float64frombits(uniforms[154+nth_])
+	}
+	return n
+}
+
+func measureVectors32Slots(l *measureVectorsState[[32]float64], call int, x *[32]vector.Lanes, active uint) {
 	switch call {
 	case 0:
 		for ; active != 0; active &= active - 1 {
@@ -1116,105 +1677,112 @@ func measureVectors8In256(loop, columns, uniforms, copies unsafe.Pointer, first,
 func measureVectors8In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func measureVectors8Run(l *measureVectorsState[[8]float64], first, n int) int {
-	if n &^= vector.Bytes/8 - 1; n == 0 || l.species > 8 {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, l.species) > 32 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.b).Particles.Charge, 0+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < l.species)),
-		vector.Mask((int(1) < l.species)),
-		vector.Mask((int(2) < l.species)),
-		vector.Mask((int(3) < l.species)),
-		vector.Mask((int(4) < l.species)),
-		vector.Mask((int(5) < l.species)),
-		vector.Mask((int(6) < l.species)),
-		vector.Mask((int(7) < l.species)),
-		math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume),
-		vector.Mask((int(0) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(1), &zero0)).Volume),
-		vector.Mask((int(1) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(2), &zero0)).Volume),
-		vector.Mask((int(2) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(3), &zero0)).Volume),
-		vector.Mask((int(3) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(4), &zero0)).Volume),
-		vector.Mask((int(4) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(5), &zero0)).Volume),
-		vector.Mask((int(5) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(6), &zero0)).Volume),
-		vector.Mask((int(6) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(7), &zero0)).Volume),
-		vector.Mask((int(7) < len((*l.b).species))),
-		vector.Mask(((*l.shape).Dimension == float64(0))),
-		math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius)),
-		math.Float64bits(math.Log((*l.shape).Filling)),
-		math.Float64bits((*l.shape).Dimension),
-		math.Float64bits((*l.shape).PrimaryRadius),
-		math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension))))),
-		math.Float64bits((float64(6) / (*l.shape).Dimension)),
-		math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius)),
-		math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2))),
-		math.Float64bits((*l.b).air.MeanFreePath),
-		math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath)),
-		vector.Mask((l.species == int(1))),
-		math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath))),
-		math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity)),
-		math.Float64bits(l.fine),
-		math.Float64bits(l.coarse),
-		uint64((*l.x).Active),
-		math.Float64bits((*l.x).Number),
-		math.Float64bits((*l.x).Log),
-		math.Float64bits((*l.x).LogSquare),
-		math.Float64bits((*l.x).Surface),
-		math.Float64bits((*l.x).Volume),
-		math.Float64bits((*l.x).Charge),
-		math.Float64bits((*l.x).Entropy),
-		math.Float64bits((*l.x).PM1),
-		math.Float64bits((*l.x).PM25),
-		math.Float64bits((*l.condensed)[0]),
-		math.Float64bits((*l.condensed)[1]),
-		math.Float64bits((*l.condensed)[2]),
-		math.Float64bits((*l.condensed)[3]),
-		math.Float64bits((*l.condensed)[4]),
-		math.Float64bits((*l.condensed)[5]),
-		math.Float64bits((*l.condensed)[6]),
-		math.Float64bits((*l.condensed)[7]),
-	}
+	var columns [42]unsafe.Pointer
+	var uniforms [90]uint64
 	var copies [0]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, &n)
+	columns[1] = vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, &n)
+	columns[2] = vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, &n)
+	columns[3] = vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, &n)
+	columns[4] = vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, &n)
+	columns[5] = vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, &n)
+	columns[6] = vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, &n)
+	columns[7] = vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, &n)
+	columns[8] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[9] = vector.Column((*l.b).Particles.Charge, first, &n)
+	for nth_ := range max(0, l.species) {
+		columns[10+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[0] = vector.Mask((int(0) < l.species))
+	uniforms[1] = vector.Mask((int(1) < l.species))
+	uniforms[2] = vector.Mask((int(2) < l.species))
+	uniforms[3] = vector.Mask((int(3) < l.species))
+	uniforms[4] = vector.Mask((int(4) < l.species))
+	uniforms[5] = vector.Mask((int(5) < l.species))
+	uniforms[6] = vector.Mask((int(6) < l.species))
+	uniforms[7] = vector.Mask((int(7) < l.species))
+	uniforms[8] = math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume)
+	uniforms[9] = vector.Mask((int(0) < len((*l.b).species)))
+	uniforms[10] = math.Float64bits((*vector.At((*l.b).species, int(1), &zero0)).Volume)
+	uniforms[11] = vector.Mask((int(1) < len((*l.b).species)))
+	uniforms[12] = math.Float64bits((*vector.At((*l.b).species, int(2), &zero0)).Volume)
+	uniforms[13] = vector.Mask((int(2) < len((*l.b).species)))
+	uniforms[14] = math.Float64bits((*vector.At((*l.b).species, int(3), &zero0)).Volume)
+	uniforms[15] = vector.Mask((int(3) < len((*l.b).species)))
+	uniforms[16] = math.Float64bits((*vector.At((*l.b).species, int(4), &zero0)).Volume)
+	uniforms[17] = vector.Mask((int(4) < len((*l.b).species)))
+	uniforms[18] = math.Float64bits((*vector.At((*l.b).species, int(5), &zero0)).Volume)
+	uniforms[19] = vector.Mask((int(5) < len((*l.b).species)))
+	uniforms[20] = math.Float64bits((*vector.At((*l.b).species, int(6), &zero0)).Volume)
+	uniforms[21] = vector.Mask((int(6) < len((*l.b).species)))
+	uniforms[22] = math.Float64bits((*vector.At((*l.b).species, int(7), &zero0)).Volume)
+	uniforms[23] = vector.Mask((int(7) < len((*l.b).species)))
+	uniforms[24] = vector.Mask(((*l.shape).Dimension == float64(0)))
+	uniforms[25] = math.Float64bits((((float64(4.188790204786391) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius) * (*l.shape).PrimaryRadius))
+	uniforms[26] = math.Float64bits(math.Log((*l.shape).Filling))
+	uniforms[27] = math.Float64bits((*l.shape).Dimension)
+	uniforms[28] = math.Float64bits((*l.shape).PrimaryRadius)
+	uniforms[29] = math.Float64bits((float64(-0.4898) + ((*l.shape).Dimension * (float64(0.6353) - (float64(0.06483) * (*l.shape).Dimension)))))
+	uniforms[30] = math.Float64bits((float64(6) / (*l.shape).Dimension))
+	uniforms[31] = math.Float64bits(((*l.shape).PrimaryRadius * (*l.shape).PrimaryRadius))
+	uniforms[32] = math.Float64bits(((float64(6) / (*l.shape).Dimension) - float64(2)))
+	uniforms[33] = math.Float64bits((*l.b).air.MeanFreePath)
+	uniforms[34] = math.Float64bits((float64(1.4) * (*l.b).air.MeanFreePath))
+	uniforms[35] = uint64((*l.x).Active)
+	uniforms[36] = math.Float64bits((*l.x).Number)
+	uniforms[37] = math.Float64bits((*l.x).Log)
+	uniforms[38] = math.Float64bits((*l.x).LogSquare)
+	uniforms[39] = math.Float64bits((*l.x).Surface)
+	uniforms[40] = math.Float64bits((*l.x).Volume)
+	uniforms[41] = math.Float64bits((*l.x).Charge)
+	uniforms[42] = vector.Mask((l.species == int(1)))
+	uniforms[75] = math.Float64bits((*l.x).Entropy)
+	uniforms[76] = math.Float64bits((float64(-1.1) * (float64(1) / (*l.b).air.MeanFreePath)))
+	uniforms[77] = math.Float64bits((float64(18.84955592153876) * (*l.b).air.Viscosity))
+	uniforms[78] = math.Float64bits(l.fine)
+	uniforms[79] = math.Float64bits((*l.x).PM1)
+	uniforms[80] = math.Float64bits(l.coarse)
+	uniforms[81] = math.Float64bits((*l.x).PM25)
+	uniforms[82] = math.Float64bits((*l.condensed)[0])
+	uniforms[83] = math.Float64bits((*l.condensed)[1])
+	uniforms[84] = math.Float64bits((*l.condensed)[2])
+	uniforms[85] = math.Float64bits((*l.condensed)[3])
+	uniforms[86] = math.Float64bits((*l.condensed)[4])
+	uniforms[87] = math.Float64bits((*l.condensed)[5])
+	uniforms[88] = math.Float64bits((*l.condensed)[6])
+	uniforms[89] = math.Float64bits((*l.condensed)[7])
+	for nth_ := range max(0, l.species) {
+		uniforms[43+nth_] = vector.Mask((nth_ < l.species))
+	}
 	if vector.Bytes == 64 {
 		measureVectors8In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	} else {
 		measureVectors8In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	}
-	(*l.x).Active = int(uniforms[40])
-	(*l.x).Number = math.Float64frombits(uniforms[41])
-	(*l.x).Log = math.Float64frombits(uniforms[42])
-	(*l.x).LogSquare = math.Float64frombits(uniforms[43])
-	(*l.x).Surface = math.Float64frombits(uniforms[44])
-	(*l.x).Volume = math.Float64frombits(uniforms[45])
-	(*l.x).Charge = math.Float64frombits(uniforms[46])
-	(*l.x).Entropy = math.Float64frombits(uniforms[47])
-	(*l.x).PM1 = math.Float64frombits(uniforms[48])
-	(*l.x).PM25 = math.Float64frombits(uniforms[49])
-	(*l.condensed)[0] = math.Float64frombits(uniforms[50])
-	(*l.condensed)[1] = math.Float64frombits(uniforms[51])
-	(*l.condensed)[2] = math.Float64frombits(uniforms[52])
-	(*l.condensed)[3] = math.Float64frombits(uniforms[53])
-	(*l.condensed)[4] = math.Float64frombits(uniforms[54])
-	(*l.condensed)[5] = math.Float64frombits(uniforms[55])
-	(*l.condensed)[6] = math.Float64frombits(uniforms[56])
-	(*l.condensed)[7] = math.Float64frombits(uniforms[57])
+	(*l.x).Active = int(uniforms[35])
+	(*l.x).Number = math.Float64frombits(uniforms[36])
+	(*l.x).Log = math.Float64frombits(uniforms[37])
+	(*l.x).LogSquare = math.Float64frombits(uniforms[38])
+	(*l.x).Surface = math.Float64frombits(uniforms[39])
+	(*l.x).Volume = math.Float64frombits(uniforms[40])
+	(*l.x).Charge = math.Float64frombits(uniforms[41])
+	(*l.x).Entropy = math.Float64frombits(uniforms[75])
+	(*l.x).PM1 = math.Float64frombits(uniforms[79])
+	(*l.x).PM25 = math.Float64frombits(uniforms[81])
+	(*l.condensed)[0] = math.Float64frombits(uniforms[82])
+	(*l.condensed)[1] = math.Float64frombits(uniforms[83])
+	(*l.condensed)[2] = math.Float64frombits(uniforms[84])
+	(*l.condensed)[3] = math.Float64frombits(uniforms[85])
+	(*l.condensed)[4] = math.Float64frombits(uniforms[86])
+	(*l.condensed)[5] = math.Float64frombits(uniforms[87])
+	(*l.condensed)[6] = math.Float64frombits(uniforms[88])
+	(*l.condensed)[7] = math.Float64frombits(uniforms[89])
 	return n
 }
 
@@ -1260,103 +1828,90 @@ func probeVectorsIn256(loop, columns, uniforms, copies unsafe.Pointer, first, n 
 func probeVectorsIn512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func probeVectorsRun(l *probeVectorsState, first, n int) int {
-	if n &^= vector.Bytes/8 - 1; n == 0 || len((*l.b).species) > 8 {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, len((*l.b).species)) > 32 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Mass, 0, 1),
-		vector.Column((*l.b).Particles.Mass, (int(1) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(2) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(3) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(4) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(5) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(6) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Mass, (int(7) * (*l.b).Particles.Stride), 1),
-		vector.Column((*l.b).Particles.Charge, 0, 1),
-		vector.Column((*l.b).Particles.Number, 0, 1),
-	}
-	uniforms := [...]uint64{
-		uint64((int(2) * l.count)),
-		math.Float64bits(math.Float64frombits((uint64(((*l.e).smallest + int32(67043328))) << int(36)))),
-		math.Float64bits(l.heavy),
-		math.Float64bits(l.light),
-		uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0)))),
-		uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 4)))),
-		uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(2654435769))),
-		uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242))),
-		uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(2654435769))),
-		uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242))),
-		uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242))),
-		uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242))),
-		uint64(((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769))),
-		uint64(uint64(l.slots)),
-		math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume),
-		vector.Mask((int(1) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(1), &zero0)).Volume),
-		vector.Mask((int(2) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(2), &zero0)).Volume),
-		vector.Mask((int(3) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(3), &zero0)).Volume),
-		vector.Mask((int(4) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(4), &zero0)).Volume),
-		vector.Mask((int(5) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(5), &zero0)).Volume),
-		vector.Mask((int(6) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(6), &zero0)).Volume),
-		vector.Mask((int(7) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.b).species, int(7), &zero0)).Volume),
-		vector.Mask((*l.c).charged),
-		vector.Mask(((*l.c).hook != nil)),
-		math.Float64bits(l.charge),
-		math.Float64bits((-l.charge)),
-		vector.Mask((*l.c).spheres),
-		math.Float64bits((*l.c).Mechanisms.Additive),
-		math.Float64bits((*l.c).Mechanisms.Constant),
-		vector.Mask((*l.c).physical),
-		math.Float64bits((*l.c).air.MeanFreePath),
-		math.Float64bits((float64(-1.1) * (float64(1) / (*l.c).air.MeanFreePath))),
-		math.Float64bits((float64(18.84955592153876) * (*l.c).air.Viscosity)),
-		math.Float64bits((float64(1.380649e-23) * (*l.c).air.Temperature)),
-		math.Float64bits((float64(3.515793808398115e-23) * (*l.c).air.Temperature)),
-		math.Float64bits((*l.c).Mechanisms.Brownian),
-		vector.Mask(((*l.c).shape.Dimension == float64(0))),
-		math.Float64bits((((float64(4.188790204786391) * (*l.c).shape.PrimaryRadius) * (*l.c).shape.PrimaryRadius) * (*l.c).shape.PrimaryRadius)),
-		math.Float64bits(math.Log((*l.c).shape.Filling)),
-		math.Float64bits((*l.c).shape.Dimension),
-		math.Float64bits((*l.c).shape.PrimaryRadius),
-		math.Float64bits((float64(-0.4898) + ((*l.c).shape.Dimension * (float64(0.6353) - (float64(0.06483) * (*l.c).shape.Dimension))))),
-		math.Float64bits((float64(6) / (*l.c).shape.Dimension)),
-		math.Float64bits(((*l.c).shape.PrimaryRadius * (*l.c).shape.PrimaryRadius)),
-		math.Float64bits(((float64(6) / (*l.c).shape.Dimension) - float64(2))),
-		math.Float64bits((float64(1.4) * (*l.c).air.MeanFreePath)),
-		vector.Mask((*l.c).Mechanisms.Coulomb),
-		math.Float64bits((*l.c).air.Temperature),
-		vector.Mask(((*l.c).Mechanisms.Brownian > float64(0))),
-		vector.Mask(((*l.c).Mechanisms.Sedimentation > float64(0))),
-		math.Float64bits((*l.c).air.Pressure),
-		math.Float64bits(((float64(0.01) * (*l.c).air.Viscosity) * (*l.c).air.Temperature)),
-		math.Float64bits((((*l.c).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.c).air.Temperature))),
-		math.Float64bits((*l.c).air.Viscosity),
-		math.Float64bits((*l.c).Mechanisms.Sedimentation),
-		vector.Mask(((*l.c).Mechanisms.Dissipation > float64(0))),
-		vector.Mask(((*l.c).Mechanisms.FluidDensity == float64(0))),
-		math.Float64bits((*l.c).Mechanisms.FluidDensity),
-		math.Float64bits((float64(1.6755160819145565) * (*l.c).Mechanisms.Dissipation)),
-		math.Float64bits((*l.number)),
-		math.Float64bits((*l.loss)),
-	}
+	var columns [35]unsafe.Pointer
+	var uniforms [120]uint64
 	var copies [1]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Mass, 0, new(0))
+	columns[33] = vector.Column((*l.b).Particles.Charge, 0, new(0))
+	columns[34] = vector.Column((*l.b).Particles.Number, 0, new(0))
+	for nth_ := range max(0, len((*l.b).species)) {
+		columns[1+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+0, new(0))
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[0] = uint64((int(2) * l.count))
+	uniforms[1] = math.Float64bits(math.Float64frombits((uint64(((*l.e).smallest + int32(67043328))) << int(36))))
+	uniforms[2] = math.Float64bits(l.heavy)
+	uniforms[3] = math.Float64bits(l.light)
+	uniforms[4] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))))
+	uniforms[5] = uint64((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 4))))
+	uniforms[6] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(2654435769)))
+	uniforms[7] = uint64(((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)))
+	uniforms[8] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[9] = uint64((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[10] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[11] = uint64(((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[12] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[13] = uint64((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)))
+	uniforms[14] = uint64(((((((*(*uint32)(unsafe.Add(unsafe.Pointer(&(*l.stream)), 0))) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(1013904242)) + uint32(2654435769)))
+	uniforms[15] = uint64(uint64(l.slots))
+	uniforms[16] = math.Float64bits((*vector.At((*l.b).species, int(0), &zero0)).Volume)
+	uniforms[81] = vector.Mask((*l.c).charged)
+	uniforms[82] = vector.Mask(((*l.c).hook != nil))
+	uniforms[83] = math.Float64bits((*l.number))
+	uniforms[84] = math.Float64bits(l.charge)
+	uniforms[85] = math.Float64bits((-l.charge))
+	uniforms[86] = vector.Mask((*l.c).spheres)
+	uniforms[87] = math.Float64bits((*l.c).Mechanisms.Additive)
+	uniforms[88] = math.Float64bits((*l.c).Mechanisms.Constant)
+	uniforms[89] = vector.Mask((*l.c).physical)
+	uniforms[90] = math.Float64bits((*l.c).air.MeanFreePath)
+	uniforms[91] = math.Float64bits((float64(-1.1) * (float64(1) / (*l.c).air.MeanFreePath)))
+	uniforms[92] = math.Float64bits((float64(18.84955592153876) * (*l.c).air.Viscosity))
+	uniforms[93] = math.Float64bits((float64(1.380649e-23) * (*l.c).air.Temperature))
+	uniforms[94] = math.Float64bits((float64(3.515793808398115e-23) * (*l.c).air.Temperature))
+	uniforms[95] = math.Float64bits((*l.c).Mechanisms.Brownian)
+	uniforms[96] = vector.Mask(((*l.c).shape.Dimension == float64(0)))
+	uniforms[97] = math.Float64bits((((float64(4.188790204786391) * (*l.c).shape.PrimaryRadius) * (*l.c).shape.PrimaryRadius) * (*l.c).shape.PrimaryRadius))
+	uniforms[98] = math.Float64bits(math.Log((*l.c).shape.Filling))
+	uniforms[99] = math.Float64bits((*l.c).shape.Dimension)
+	uniforms[100] = math.Float64bits((*l.c).shape.PrimaryRadius)
+	uniforms[101] = math.Float64bits((float64(-0.4898) + ((*l.c).shape.Dimension * (float64(0.6353) - (float64(0.06483) * (*l.c).shape.Dimension)))))
+	uniforms[102] = math.Float64bits((float64(6) / (*l.c).shape.Dimension))
+	uniforms[103] = math.Float64bits(((*l.c).shape.PrimaryRadius * (*l.c).shape.PrimaryRadius))
+	uniforms[104] = math.Float64bits(((float64(6) / (*l.c).shape.Dimension) - float64(2)))
+	uniforms[105] = math.Float64bits((float64(1.4) * (*l.c).air.MeanFreePath))
+	uniforms[106] = vector.Mask((*l.c).Mechanisms.Coulomb)
+	uniforms[107] = math.Float64bits((*l.c).air.Temperature)
+	uniforms[108] = vector.Mask(((*l.c).Mechanisms.Brownian > float64(0)))
+	uniforms[109] = vector.Mask(((*l.c).Mechanisms.Sedimentation > float64(0)))
+	uniforms[110] = math.Float64bits((*l.c).air.Pressure)
+	uniforms[111] = math.Float64bits(((float64(0.01) * (*l.c).air.Viscosity) * (*l.c).air.Temperature))
+	uniforms[112] = math.Float64bits((((*l.c).air.Pressure * float64(0.0289644)) / (float64(8.31446261815324) * (*l.c).air.Temperature)))
+	uniforms[113] = math.Float64bits((*l.c).air.Viscosity)
+	uniforms[114] = math.Float64bits((*l.c).Mechanisms.Sedimentation)
+	uniforms[115] = vector.Mask(((*l.c).Mechanisms.Dissipation > float64(0)))
+	uniforms[116] = vector.Mask(((*l.c).Mechanisms.FluidDensity == float64(0)))
+	uniforms[117] = math.Float64bits((*l.c).Mechanisms.FluidDensity)
+	uniforms[118] = math.Float64bits((float64(1.6755160819145565) * (*l.c).Mechanisms.Dissipation))
+	uniforms[119] = math.Float64bits((*l.loss))
 	copies[0].Fill(math.Float64bits((*l.worst)))
+	for nth_ := range max(0, len((*l.b).species)) {
+		uniforms[17+nth_] = vector.Mask((nth_ < len((*l.b).species)))
+		uniforms[49+nth_] = math.Float64bits((*vector.At((*l.b).species, nth_, &zero0)).Volume)
+	}
 	if vector.Bytes == 64 {
 		probeVectorsIn512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	} else {
 		probeVectorsIn256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	}
-	(*l.number) = math.Float64frombits(uniforms[68])
+	(*l.number) = math.Float64frombits(uniforms[83])
 	(*l.worst) = math.Float64frombits(vector.Farthest[uint64](&copies[0], math.Float64bits((*l.worst))))
-	(*l.loss) = math.Float64frombits(uniforms[69])
+	(*l.loss) = math.Float64frombits(uniforms[119])
 	return n
 }
 
@@ -1419,35 +1974,26 @@ func scaleVectorsIn256(loop, columns, uniforms, copies unsafe.Pointer, first, n 
 func scaleVectorsIn512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func scaleVectorsRun(l *scaleVectorsState, first, n int) int {
-	if n &^= vector.Bytes/8 - 1; n == 0 || len((*l.b).species) > 8 {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, len((*l.b).species)) > 32 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column(l.number, 0+first, n),
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.b).Particles.Charge, 0+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, n),
-	}
-	uniforms := [...]uint64{
-		math.Float64bits(l.factor),
-		uint64(l.limit),
-		vector.Mask((int(0) < len((*l.b).species))),
-		vector.Mask((int(1) < len((*l.b).species))),
-		vector.Mask((int(2) < len((*l.b).species))),
-		vector.Mask((int(3) < len((*l.b).species))),
-		vector.Mask((int(4) < len((*l.b).species))),
-		vector.Mask((int(5) < len((*l.b).species))),
-		vector.Mask((int(6) < len((*l.b).species))),
-		vector.Mask((int(7) < len((*l.b).species))),
-	}
+	var columns [35]unsafe.Pointer
+	var uniforms [34]uint64
 	var copies [0]vector.Lanes
+	columns[0] = vector.Column(l.number, first, &n)
+	columns[1] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[2] = vector.Column((*l.b).Particles.Charge, first, &n)
+	for nth_ := range max(0, len((*l.b).species)) {
+		columns[3+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[0] = math.Float64bits(l.factor)
+	uniforms[1] = uint64(l.limit)
+	for nth_ := range max(0, len((*l.b).species)) {
+		uniforms[2+nth_] = vector.Mask((nth_ < len((*l.b).species)))
+	}
 	if vector.Bytes == 64 {
 		scaleVectorsIn512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	} else {
@@ -1485,38 +2031,21 @@ func surveyVectorsIn256(loop, columns, uniforms, copies unsafe.Pointer, first, n
 func surveyVectorsIn512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func surveyVectorsRun(l *surveyVectorsState, first, n int) int {
-	if n &^= vector.Bytes/8 - 1; n == 0 || len(l.species) > 8 {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, len(l.species)) > 32 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Mass, 0+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, n),
-		vector.Column(l.number, 0+first, n),
-	}
-	uniforms := [...]uint64{
-		math.Float64bits((*vector.At(l.species, int(0), &zero0)).Volume),
-		vector.Mask((int(1) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(1), &zero0)).Volume),
-		vector.Mask((int(2) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(2), &zero0)).Volume),
-		vector.Mask((int(3) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(3), &zero0)).Volume),
-		vector.Mask((int(4) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(4), &zero0)).Volume),
-		vector.Mask((int(5) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(5), &zero0)).Volume),
-		vector.Mask((int(6) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(6), &zero0)).Volume),
-		vector.Mask((int(7) < len(l.species))),
-		math.Float64bits((*vector.At(l.species, int(7), &zero0)).Volume),
-	}
+	var columns [34]unsafe.Pointer
+	var uniforms [65]uint64
 	var copies [7]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Mass, first, &n)
+	columns[33] = vector.Column(l.number, first, &n)
+	for nth_ := range max(0, len(l.species)) {
+		columns[1+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[0] = math.Float64bits((*vector.At(l.species, int(0), &zero0)).Volume)
 	copies[0].Fill(uint64((*l.last)))
 	copies[1].Fill(uint64((*l.small)))
 	copies[2].Fill(uint64((*l.large)))
@@ -1524,6 +2053,10 @@ func surveyVectorsRun(l *surveyVectorsState, first, n int) int {
 	copies[4].Fill(uint64((*l.p1)))
 	copies[5].Fill(uint64((*l.p2)))
 	copies[6].Fill(uint64((*l.p3)))
+	for nth_ := range max(0, len(l.species)) {
+		uniforms[1+nth_] = vector.Mask((nth_ < len(l.species)))
+		uniforms[33+nth_] = math.Float64bits((*vector.At(l.species, nth_, &zero0)).Volume)
+	}
 	if vector.Bytes == 64 {
 		surveyVectorsIn512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
 	} else {
@@ -1554,6 +2087,8 @@ func sweepVectors[V Vector](t *team.Team, items int, c *vapours[V], b *box, tria
 	switch l := any(&sweepVectorsState[V]{c, b, trial, h, gas, sums, ok}).(type) {
 	case *sweepVectorsState[[3]float64]:
 		span.First += sweepVectors3Run(l, span.First, span.End-span.First)
+	case *sweepVectorsState[[32]float64]:
+		span.First += sweepVectors32Run(l, span.First, span.End-span.First)
 	case *sweepVectorsState[[8]float64]:
 		span.First += sweepVectors8Run(l, span.First, span.End-span.First)
 	}
@@ -1567,111 +2102,112 @@ func sweepVectors3In256(loop, columns, uniforms, copies unsafe.Pointer, first, n
 func sweepVectors3In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func sweepVectors3Run(l *sweepVectorsState[[3]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0) > 32 {
+		return 0
+	}
+	var columns [7]unsafe.Pointer
+	var uniforms [90]uint64
+	var copies [1]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, &n)
+	columns[1] = vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, &n)
+	columns[2] = vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, &n)
+	columns[3] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[4] = vector.Column((*l.trial).Mass, (int(0)*(*l.trial).Stride)+first, &n)
+	columns[5] = vector.Column((*l.trial).Mass, (int(1)*(*l.trial).Stride)+first, &n)
+	columns[6] = vector.Column((*l.trial).Mass, (int(2)*(*l.trial).Stride)+first, &n)
 	if n &^= vector.Bytes/8 - 1; n == 0 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.trial).Mass, (int(0)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(1)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(2)*(*l.trial).Stride)+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < len((*l.b).species))),
-		vector.Mask((int(1) < len((*l.b).species))),
-		vector.Mask((int(2) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Solute),
-		vector.Mask((int(0) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Solute),
-		vector.Mask((int(1) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Solute),
-		vector.Mask((int(2) < len((*l.c).species))),
-		vector.Mask((*l.c).heat),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath),
-		vector.Mask((*l.c).Condensation.MixedTension),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Tension),
-		vector.Mask((!((((*l.c).moving >> uint32(0)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[0] + ((*l.gas).saturatedChange[0] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[0] + ((*l.gas).saturatedChange[0] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Latent),
-		math.Float64bits(l.h),
-		math.Float64bits(((*l.gas).gas[0] + ((*l.gas).gasChange[0] / float64(2)))),
-		vector.Mask((!((((*l.c).moving >> uint32(1)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[1] + ((*l.gas).saturatedChange[1] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[1] + ((*l.gas).saturatedChange[1] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Latent),
-		math.Float64bits(((*l.gas).gas[1] + ((*l.gas).gasChange[1] / float64(2)))),
-		vector.Mask((!((((*l.c).moving >> uint32(2)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[2] + ((*l.gas).saturatedChange[2] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[2] + ((*l.gas).saturatedChange[2] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Latent),
-		math.Float64bits(((*l.gas).gas[2] + ((*l.gas).gasChange[2] / float64(2)))),
-		vector.Mask((*l.c).Condensation.Heating),
-		vector.Mask(((*l.c).Condensation.Updraft != float64(0))),
-		math.Float64bits((*l.gas).saturatedChange[0]),
-		math.Float64bits((*l.gas).gasChange[0]),
-		math.Float64bits((*l.gas).saturatedChange[1]),
-		math.Float64bits((*l.gas).gasChange[1]),
-		math.Float64bits((*l.gas).saturatedChange[2]),
-		math.Float64bits((*l.gas).gasChange[2]),
-		math.Float64bits((*l.gas).saturated[0]),
-		math.Float64bits((*l.gas).gas[0]),
-		math.Float64bits((*l.gas).saturated[1]),
-		math.Float64bits((*l.gas).gas[1]),
-		math.Float64bits((*l.gas).saturated[2]),
-		math.Float64bits((*l.gas).gas[2]),
-		math.Float64bits((*l.sums).uptake[0]),
-		math.Float64bits((*l.sums).traffic[0]),
-		math.Float64bits((*l.sums).sink[0]),
-		math.Float64bits((*l.sums).buffer[0]),
-		math.Float64bits((*l.sums).bend[0]),
-		math.Float64bits((*l.sums).uptake[1]),
-		math.Float64bits((*l.sums).traffic[1]),
-		math.Float64bits((*l.sums).sink[1]),
-		math.Float64bits((*l.sums).buffer[1]),
-		math.Float64bits((*l.sums).bend[1]),
-		math.Float64bits((*l.sums).uptake[2]),
-		math.Float64bits((*l.sums).traffic[2]),
-		math.Float64bits((*l.sums).sink[2]),
-		math.Float64bits((*l.sums).buffer[2]),
-		math.Float64bits((*l.sums).bend[2]),
-	}
-	var copies [1]vector.Lanes
+	uniforms[0] = vector.Mask((int(0) < len((*l.b).species)))
+	uniforms[1] = vector.Mask((int(1) < len((*l.b).species)))
+	uniforms[2] = vector.Mask((int(2) < len((*l.b).species)))
+	uniforms[3] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Volume)
+	uniforms[4] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Moles)
+	uniforms[5] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Solute)
+	uniforms[6] = vector.Mask((int(0) < len((*l.c).species)))
+	uniforms[7] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Volume)
+	uniforms[8] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Moles)
+	uniforms[9] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Solute)
+	uniforms[10] = vector.Mask((int(1) < len((*l.c).species)))
+	uniforms[11] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Volume)
+	uniforms[12] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Moles)
+	uniforms[13] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Solute)
+	uniforms[14] = vector.Mask((int(2) < len((*l.c).species)))
+	uniforms[15] = vector.Mask((*l.c).heat)
+	uniforms[16] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath)
+	uniforms[17] = vector.Mask((*l.c).Condensation.MixedTension)
+	uniforms[18] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Tension)
+	uniforms[19] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Tension)
+	uniforms[20] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Tension)
+	uniforms[21] = vector.Mask((!((((*l.c).moving >> uint32(0)) & uint32(1)) != uint32(0))))
+	uniforms[22] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Path)
+	uniforms[23] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation))
+	uniforms[24] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation))
+	uniforms[25] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Diffusivity)
+	uniforms[26] = vector.Mask((((*l.gas).saturated[0] + ((*l.gas).saturatedChange[0] / float64(2))) == float64(0)))
+	uniforms[27] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Kelvin)
+	uniforms[28] = math.Float64bits(((*l.gas).saturated[0] + ((*l.gas).saturatedChange[0] / float64(2))))
+	uniforms[29] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerSolute)
+	uniforms[30] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerMole)
+	uniforms[31] = vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Latent != float64(0)))
+	uniforms[32] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Latent)
+	uniforms[33] = math.Float64bits(l.h)
+	uniforms[34] = math.Float64bits(((*l.gas).gas[0] + ((*l.gas).gasChange[0] / float64(2))))
+	uniforms[35] = vector.Mask((!((((*l.c).moving >> uint32(1)) & uint32(1)) != uint32(0))))
+	uniforms[36] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Path)
+	uniforms[37] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation))
+	uniforms[38] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation))
+	uniforms[39] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Diffusivity)
+	uniforms[40] = vector.Mask((((*l.gas).saturated[1] + ((*l.gas).saturatedChange[1] / float64(2))) == float64(0)))
+	uniforms[41] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Kelvin)
+	uniforms[42] = math.Float64bits(((*l.gas).saturated[1] + ((*l.gas).saturatedChange[1] / float64(2))))
+	uniforms[43] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerSolute)
+	uniforms[44] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerMole)
+	uniforms[45] = vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Latent != float64(0)))
+	uniforms[46] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Latent)
+	uniforms[47] = math.Float64bits(((*l.gas).gas[1] + ((*l.gas).gasChange[1] / float64(2))))
+	uniforms[48] = vector.Mask((!((((*l.c).moving >> uint32(2)) & uint32(1)) != uint32(0))))
+	uniforms[49] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Path)
+	uniforms[50] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation))
+	uniforms[51] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation))
+	uniforms[52] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Diffusivity)
+	uniforms[53] = vector.Mask((((*l.gas).saturated[2] + ((*l.gas).saturatedChange[2] / float64(2))) == float64(0)))
+	uniforms[54] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Kelvin)
+	uniforms[55] = math.Float64bits(((*l.gas).saturated[2] + ((*l.gas).saturatedChange[2] / float64(2))))
+	uniforms[56] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerSolute)
+	uniforms[57] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerMole)
+	uniforms[58] = vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Latent != float64(0)))
+	uniforms[59] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Latent)
+	uniforms[60] = math.Float64bits(((*l.gas).gas[2] + ((*l.gas).gasChange[2] / float64(2))))
+	uniforms[61] = vector.Mask((*l.c).Condensation.Heating)
+	uniforms[62] = vector.Mask(((*l.c).Condensation.Updraft != float64(0)))
+	uniforms[63] = math.Float64bits((*l.gas).saturatedChange[0])
+	uniforms[64] = math.Float64bits((*l.gas).gasChange[0])
+	uniforms[65] = math.Float64bits((*l.gas).saturatedChange[1])
+	uniforms[66] = math.Float64bits((*l.gas).gasChange[1])
+	uniforms[67] = math.Float64bits((*l.gas).saturatedChange[2])
+	uniforms[68] = math.Float64bits((*l.gas).gasChange[2])
+	uniforms[69] = math.Float64bits((*l.gas).saturated[0])
+	uniforms[70] = math.Float64bits((*l.gas).gas[0])
+	uniforms[71] = math.Float64bits((*l.gas).saturated[1])
+	uniforms[72] = math.Float64bits((*l.gas).gas[1])
+	uniforms[73] = math.Float64bits((*l.gas).saturated[2])
+	uniforms[74] = math.Float64bits((*l.gas).gas[2])
+	uniforms[75] = math.Float64bits((*l.sums).uptake[0])
+	uniforms[76] = math.Float64bits((*l.sums).traffic[0])
+	uniforms[77] = math.Float64bits((*l.sums).sink[0])
+	uniforms[78] = math.Float64bits((*l.sums).buffer[0])
+	uniforms[79] = math.Float64bits((*l.sums).bend[0])
+	uniforms[80] = math.Float64bits((*l.sums).uptake[1])
+	uniforms[81] = math.Float64bits((*l.sums).traffic[1])
+	uniforms[82] = math.Float64bits((*l.sums).sink[1])
+	uniforms[83] = math.Float64bits((*l.sums).buffer[1])
+	uniforms[84] = math.Float64bits((*l.sums).bend[1])
+	uniforms[85] = math.Float64bits((*l.sums).uptake[2])
+	uniforms[86] = math.Float64bits((*l.sums).traffic[2])
+	uniforms[87] = math.Float64bits((*l.sums).sink[2])
+	uniforms[88] = math.Float64bits((*l.sums).buffer[2])
+	uniforms[89] = math.Float64bits((*l.sums).bend[2])
 	copies[0].Fill(vector.Mask((*l.ok)))
 	if vector.Bytes == 64 {
 		sweepVectors3In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
@@ -1698,267 +2234,343 @@ func sweepVectors3Run(l *sweepVectorsState[[3]float64], first, n int) int {
 }
 
 //go:noescape
+func sweepVectors32In256(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+//go:noescape
+func sweepVectors32In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
+
+func sweepVectors32Run(l *sweepVectorsState[[32]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0, int(32)) > 32 {
+		return 0
+	}
+	var columns [65]unsafe.Pointer
+	var uniforms [934]uint64
+	var copies [1]vector.Lanes
+	columns[32] = vector.Column((*l.b).Particles.Number, first, &n)
+	for nth_ := range max(0, int(32)) {
+		columns[0+nth_] = vector.Column((*l.b).Particles.Mass, (nth_*(*l.b).Particles.Stride)+first, &n)
+		columns[33+nth_] = vector.Column((*l.trial).Mass, (nth_*(*l.trial).Stride)+first, &n)
+	}
+	if n &^= vector.Bytes/8 - 1; n == 0 {
+		return 0
+	}
+	uniforms[192] = vector.Mask((*l.c).heat)
+	uniforms[193] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath)
+	uniforms[194] = vector.Mask((*l.c).Condensation.MixedTension)
+	uniforms[611] = math.Float64bits(l.h)
+	uniforms[644] = vector.Mask((*l.c).Condensation.Heating)
+	uniforms[645] = vector.Mask(((*l.c).Condensation.Updraft != float64(0)))
+	copies[0].Fill(vector.Mask((*l.ok)))
+	for nth_ := range max(0, int(32)) {
+		uniforms[0+nth_] = vector.Mask((nth_ < int(32)))
+		uniforms[32+nth_] = vector.Mask((nth_ < len((*l.b).species)))
+		uniforms[64+nth_] = vector.Mask((nth_ < len((*l.c).species)))
+		uniforms[96+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Volume)
+		uniforms[128+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Moles)
+		uniforms[160+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Solute)
+		uniforms[195+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Tension)
+		uniforms[227+nth_] = vector.Mask((!((((*l.c).moving >> (uint32(nth_) & uint32(31))) & uint32(1)) != uint32(0))))
+		uniforms[259+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Path)
+		uniforms[291+nth_] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, nth_, &zero1)).Species.Accommodation))
+		uniforms[323+nth_] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, nth_, &zero1)).Species.Accommodation))
+		uniforms[355+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Species.Diffusivity)
+		uniforms[387+nth_] = vector.Mask((((*l.gas).saturated[nth_] + ((*l.gas).saturatedChange[nth_] / float64(2))) == float64(0)))
+		uniforms[419+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Kelvin)
+		uniforms[451+nth_] = math.Float64bits(((*l.gas).saturated[nth_] + ((*l.gas).saturatedChange[nth_] / float64(2))))
+		uniforms[483+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).PerSolute)
+		uniforms[515+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).PerMole)
+		uniforms[547+nth_] = vector.Mask(((*vector.At((*l.c).species, nth_, &zero1)).Latent != float64(0)))
+		uniforms[579+nth_] = math.Float64bits((*vector.At((*l.c).species, nth_, &zero1)).Latent)
+		uniforms[612+nth_] = math.Float64bits(((*l.gas).gas[nth_] + ((*l.gas).gasChange[nth_] / float64(2))))
+		uniforms[646+nth_] = math.Float64bits((*l.gas).saturatedChange[nth_])
+		uniforms[678+nth_] = math.Float64bits((*l.gas).gasChange[nth_])
+		uniforms[710+nth_] = math.Float64bits((*l.gas).saturated[nth_])
+		uniforms[742+nth_] = math.Float64bits((*l.gas).gas[nth_])
+		uniforms[774+nth_] = math.Float64bits((*l.sums).uptake[nth_])
+		uniforms[806+nth_] = math.Float64bits((*l.sums).traffic[nth_])
+		uniforms[838+nth_] = math.Float64bits((*l.sums).sink[nth_])
+		uniforms[870+nth_] = math.Float64bits((*l.sums).buffer[nth_])
+		uniforms[902+nth_] = math.Float64bits((*l.sums).bend[nth_])
+	}
+	if vector.Bytes == 64 {
+		sweepVectors32In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	} else {
+		sweepVectors32In256(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
+	}
+	(*l.ok) = (vector.Farthest[uint64](&copies[0], vector.Mask((*l.ok))) != 0)
+	for nth_ := range max(0, int(32)) {
+		(*l.sums).uptake[nth_] = math.Float64frombits(uniforms[774+nth_])
+		(*l.sums).traffic[nth_] = math.Float64frombits(uniforms[806+nth_])
+		(*l.sums).sink[nth_] = math.Float64frombits(uniforms[838+nth_])
+		(*l.sums).buffer[nth_] = math.Float64frombits(uniforms[870+nth_])
+		(*l.sums).bend[nth_] = math.Float64frombits(uniforms[902+nth_])
+	}
+	return n
+}
+
+//go:noescape
 func sweepVectors8In256(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 //go:noescape
 func sweepVectors8In512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func sweepVectors8Run(l *sweepVectorsState[[8]float64], first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0) > 32 {
+		return 0
+	}
+	var columns [17]unsafe.Pointer
+	var uniforms [230]uint64
+	var copies [1]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, &n)
+	columns[1] = vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, &n)
+	columns[2] = vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, &n)
+	columns[3] = vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, &n)
+	columns[4] = vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, &n)
+	columns[5] = vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, &n)
+	columns[6] = vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, &n)
+	columns[7] = vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, &n)
+	columns[8] = vector.Column((*l.b).Particles.Number, first, &n)
+	columns[9] = vector.Column((*l.trial).Mass, (int(0)*(*l.trial).Stride)+first, &n)
+	columns[10] = vector.Column((*l.trial).Mass, (int(1)*(*l.trial).Stride)+first, &n)
+	columns[11] = vector.Column((*l.trial).Mass, (int(2)*(*l.trial).Stride)+first, &n)
+	columns[12] = vector.Column((*l.trial).Mass, (int(3)*(*l.trial).Stride)+first, &n)
+	columns[13] = vector.Column((*l.trial).Mass, (int(4)*(*l.trial).Stride)+first, &n)
+	columns[14] = vector.Column((*l.trial).Mass, (int(5)*(*l.trial).Stride)+first, &n)
+	columns[15] = vector.Column((*l.trial).Mass, (int(6)*(*l.trial).Stride)+first, &n)
+	columns[16] = vector.Column((*l.trial).Mass, (int(7)*(*l.trial).Stride)+first, &n)
 	if n &^= vector.Bytes/8 - 1; n == 0 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Mass, (int(0)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(1)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(2)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(3)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(4)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(5)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(6)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Mass, (int(7)*(*l.b).Particles.Stride)+first, n),
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-		vector.Column((*l.trial).Mass, (int(0)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(1)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(2)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(3)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(4)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(5)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(6)*(*l.trial).Stride)+first, n),
-		vector.Column((*l.trial).Mass, (int(7)*(*l.trial).Stride)+first, n),
-	}
-	uniforms := [...]uint64{
-		vector.Mask((int(0) < len((*l.b).species))),
-		vector.Mask((int(1) < len((*l.b).species))),
-		vector.Mask((int(2) < len((*l.b).species))),
-		vector.Mask((int(3) < len((*l.b).species))),
-		vector.Mask((int(4) < len((*l.b).species))),
-		vector.Mask((int(5) < len((*l.b).species))),
-		vector.Mask((int(6) < len((*l.b).species))),
-		vector.Mask((int(7) < len((*l.b).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Solute),
-		vector.Mask((int(0) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Solute),
-		vector.Mask((int(1) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Solute),
-		vector.Mask((int(2) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Solute),
-		vector.Mask((int(3) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Solute),
-		vector.Mask((int(4) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Solute),
-		vector.Mask((int(5) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Solute),
-		vector.Mask((int(6) < len((*l.c).species))),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Volume),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Moles),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Solute),
-		vector.Mask((int(7) < len((*l.c).species))),
-		vector.Mask((*l.c).heat),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath),
-		vector.Mask((*l.c).Condensation.MixedTension),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Tension),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Tension),
-		vector.Mask((!((((*l.c).moving >> uint32(0)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[0] + ((*l.gas).saturatedChange[0] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[0] + ((*l.gas).saturatedChange[0] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Latent),
-		math.Float64bits(l.h),
-		math.Float64bits(((*l.gas).gas[0] + ((*l.gas).gasChange[0] / float64(2)))),
-		vector.Mask((!((((*l.c).moving >> uint32(1)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[1] + ((*l.gas).saturatedChange[1] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[1] + ((*l.gas).saturatedChange[1] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Latent),
-		math.Float64bits(((*l.gas).gas[1] + ((*l.gas).gasChange[1] / float64(2)))),
-		vector.Mask((!((((*l.c).moving >> uint32(2)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[2] + ((*l.gas).saturatedChange[2] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[2] + ((*l.gas).saturatedChange[2] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Latent),
-		math.Float64bits(((*l.gas).gas[2] + ((*l.gas).gasChange[2] / float64(2)))),
-		vector.Mask((!((((*l.c).moving >> uint32(3)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(3), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(3), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[3] + ((*l.gas).saturatedChange[3] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[3] + ((*l.gas).saturatedChange[3] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(3), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Latent),
-		math.Float64bits(((*l.gas).gas[3] + ((*l.gas).gasChange[3] / float64(2)))),
-		vector.Mask((!((((*l.c).moving >> uint32(4)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(4), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(4), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[4] + ((*l.gas).saturatedChange[4] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[4] + ((*l.gas).saturatedChange[4] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(4), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Latent),
-		math.Float64bits(((*l.gas).gas[4] + ((*l.gas).gasChange[4] / float64(2)))),
-		vector.Mask((!((((*l.c).moving >> uint32(5)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(5), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(5), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[5] + ((*l.gas).saturatedChange[5] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[5] + ((*l.gas).saturatedChange[5] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(5), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Latent),
-		math.Float64bits(((*l.gas).gas[5] + ((*l.gas).gasChange[5] / float64(2)))),
-		vector.Mask((!((((*l.c).moving >> uint32(6)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(6), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(6), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[6] + ((*l.gas).saturatedChange[6] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[6] + ((*l.gas).saturatedChange[6] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(6), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Latent),
-		math.Float64bits(((*l.gas).gas[6] + ((*l.gas).gasChange[6] / float64(2)))),
-		vector.Mask((!((((*l.c).moving >> uint32(7)) & uint32(1)) != uint32(0)))),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Path),
-		math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(7), &zero1)).Species.Accommodation)),
-		math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(7), &zero1)).Species.Accommodation)),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Diffusivity),
-		vector.Mask((((*l.gas).saturated[7] + ((*l.gas).saturatedChange[7] / float64(2))) == float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Kelvin),
-		math.Float64bits(((*l.gas).saturated[7] + ((*l.gas).saturatedChange[7] / float64(2)))),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).PerSolute),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).PerMole),
-		vector.Mask(((*vector.At((*l.c).species, int(7), &zero1)).Latent != float64(0))),
-		math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Latent),
-		math.Float64bits(((*l.gas).gas[7] + ((*l.gas).gasChange[7] / float64(2)))),
-		vector.Mask((*l.c).Condensation.Heating),
-		vector.Mask(((*l.c).Condensation.Updraft != float64(0))),
-		math.Float64bits((*l.gas).saturatedChange[0]),
-		math.Float64bits((*l.gas).gasChange[0]),
-		math.Float64bits((*l.gas).saturatedChange[1]),
-		math.Float64bits((*l.gas).gasChange[1]),
-		math.Float64bits((*l.gas).saturatedChange[2]),
-		math.Float64bits((*l.gas).gasChange[2]),
-		math.Float64bits((*l.gas).saturatedChange[3]),
-		math.Float64bits((*l.gas).gasChange[3]),
-		math.Float64bits((*l.gas).saturatedChange[4]),
-		math.Float64bits((*l.gas).gasChange[4]),
-		math.Float64bits((*l.gas).saturatedChange[5]),
-		math.Float64bits((*l.gas).gasChange[5]),
-		math.Float64bits((*l.gas).saturatedChange[6]),
-		math.Float64bits((*l.gas).gasChange[6]),
-		math.Float64bits((*l.gas).saturatedChange[7]),
-		math.Float64bits((*l.gas).gasChange[7]),
-		math.Float64bits((*l.gas).saturated[0]),
-		math.Float64bits((*l.gas).gas[0]),
-		math.Float64bits((*l.gas).saturated[1]),
-		math.Float64bits((*l.gas).gas[1]),
-		math.Float64bits((*l.gas).saturated[2]),
-		math.Float64bits((*l.gas).gas[2]),
-		math.Float64bits((*l.gas).saturated[3]),
-		math.Float64bits((*l.gas).gas[3]),
-		math.Float64bits((*l.gas).saturated[4]),
-		math.Float64bits((*l.gas).gas[4]),
-		math.Float64bits((*l.gas).saturated[5]),
-		math.Float64bits((*l.gas).gas[5]),
-		math.Float64bits((*l.gas).saturated[6]),
-		math.Float64bits((*l.gas).gas[6]),
-		math.Float64bits((*l.gas).saturated[7]),
-		math.Float64bits((*l.gas).gas[7]),
-		math.Float64bits((*l.sums).uptake[0]),
-		math.Float64bits((*l.sums).traffic[0]),
-		math.Float64bits((*l.sums).sink[0]),
-		math.Float64bits((*l.sums).buffer[0]),
-		math.Float64bits((*l.sums).bend[0]),
-		math.Float64bits((*l.sums).uptake[1]),
-		math.Float64bits((*l.sums).traffic[1]),
-		math.Float64bits((*l.sums).sink[1]),
-		math.Float64bits((*l.sums).buffer[1]),
-		math.Float64bits((*l.sums).bend[1]),
-		math.Float64bits((*l.sums).uptake[2]),
-		math.Float64bits((*l.sums).traffic[2]),
-		math.Float64bits((*l.sums).sink[2]),
-		math.Float64bits((*l.sums).buffer[2]),
-		math.Float64bits((*l.sums).bend[2]),
-		math.Float64bits((*l.sums).uptake[3]),
-		math.Float64bits((*l.sums).traffic[3]),
-		math.Float64bits((*l.sums).sink[3]),
-		math.Float64bits((*l.sums).buffer[3]),
-		math.Float64bits((*l.sums).bend[3]),
-		math.Float64bits((*l.sums).uptake[4]),
-		math.Float64bits((*l.sums).traffic[4]),
-		math.Float64bits((*l.sums).sink[4]),
-		math.Float64bits((*l.sums).buffer[4]),
-		math.Float64bits((*l.sums).bend[4]),
-		math.Float64bits((*l.sums).uptake[5]),
-		math.Float64bits((*l.sums).traffic[5]),
-		math.Float64bits((*l.sums).sink[5]),
-		math.Float64bits((*l.sums).buffer[5]),
-		math.Float64bits((*l.sums).bend[5]),
-		math.Float64bits((*l.sums).uptake[6]),
-		math.Float64bits((*l.sums).traffic[6]),
-		math.Float64bits((*l.sums).sink[6]),
-		math.Float64bits((*l.sums).buffer[6]),
-		math.Float64bits((*l.sums).bend[6]),
-		math.Float64bits((*l.sums).uptake[7]),
-		math.Float64bits((*l.sums).traffic[7]),
-		math.Float64bits((*l.sums).sink[7]),
-		math.Float64bits((*l.sums).buffer[7]),
-		math.Float64bits((*l.sums).bend[7]),
-	}
-	var copies [1]vector.Lanes
+	uniforms[0] = vector.Mask((int(0) < len((*l.b).species)))
+	uniforms[1] = vector.Mask((int(1) < len((*l.b).species)))
+	uniforms[2] = vector.Mask((int(2) < len((*l.b).species)))
+	uniforms[3] = vector.Mask((int(3) < len((*l.b).species)))
+	uniforms[4] = vector.Mask((int(4) < len((*l.b).species)))
+	uniforms[5] = vector.Mask((int(5) < len((*l.b).species)))
+	uniforms[6] = vector.Mask((int(6) < len((*l.b).species)))
+	uniforms[7] = vector.Mask((int(7) < len((*l.b).species)))
+	uniforms[8] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Volume)
+	uniforms[9] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Moles)
+	uniforms[10] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Solute)
+	uniforms[11] = vector.Mask((int(0) < len((*l.c).species)))
+	uniforms[12] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Volume)
+	uniforms[13] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Moles)
+	uniforms[14] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Solute)
+	uniforms[15] = vector.Mask((int(1) < len((*l.c).species)))
+	uniforms[16] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Volume)
+	uniforms[17] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Moles)
+	uniforms[18] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Solute)
+	uniforms[19] = vector.Mask((int(2) < len((*l.c).species)))
+	uniforms[20] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Volume)
+	uniforms[21] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Moles)
+	uniforms[22] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Solute)
+	uniforms[23] = vector.Mask((int(3) < len((*l.c).species)))
+	uniforms[24] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Volume)
+	uniforms[25] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Moles)
+	uniforms[26] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Solute)
+	uniforms[27] = vector.Mask((int(4) < len((*l.c).species)))
+	uniforms[28] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Volume)
+	uniforms[29] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Moles)
+	uniforms[30] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Solute)
+	uniforms[31] = vector.Mask((int(5) < len((*l.c).species)))
+	uniforms[32] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Volume)
+	uniforms[33] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Moles)
+	uniforms[34] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Solute)
+	uniforms[35] = vector.Mask((int(6) < len((*l.c).species)))
+	uniforms[36] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Volume)
+	uniforms[37] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Moles)
+	uniforms[38] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Solute)
+	uniforms[39] = vector.Mask((int(7) < len((*l.c).species)))
+	uniforms[40] = vector.Mask((*l.c).heat)
+	uniforms[41] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).HeatPath)
+	uniforms[42] = vector.Mask((*l.c).Condensation.MixedTension)
+	uniforms[43] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Tension)
+	uniforms[44] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Tension)
+	uniforms[45] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Tension)
+	uniforms[46] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Tension)
+	uniforms[47] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Tension)
+	uniforms[48] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Tension)
+	uniforms[49] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Tension)
+	uniforms[50] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Tension)
+	uniforms[51] = vector.Mask((!((((*l.c).moving >> uint32(0)) & uint32(1)) != uint32(0))))
+	uniforms[52] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Path)
+	uniforms[53] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation))
+	uniforms[54] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(0), &zero1)).Species.Accommodation))
+	uniforms[55] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Species.Diffusivity)
+	uniforms[56] = vector.Mask((((*l.gas).saturated[0] + ((*l.gas).saturatedChange[0] / float64(2))) == float64(0)))
+	uniforms[57] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Kelvin)
+	uniforms[58] = math.Float64bits(((*l.gas).saturated[0] + ((*l.gas).saturatedChange[0] / float64(2))))
+	uniforms[59] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerSolute)
+	uniforms[60] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).PerMole)
+	uniforms[61] = vector.Mask(((*vector.At((*l.c).species, int(0), &zero1)).Latent != float64(0)))
+	uniforms[62] = math.Float64bits((*vector.At((*l.c).species, int(0), &zero1)).Latent)
+	uniforms[63] = math.Float64bits(l.h)
+	uniforms[64] = math.Float64bits(((*l.gas).gas[0] + ((*l.gas).gasChange[0] / float64(2))))
+	uniforms[65] = vector.Mask((!((((*l.c).moving >> uint32(1)) & uint32(1)) != uint32(0))))
+	uniforms[66] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Path)
+	uniforms[67] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation))
+	uniforms[68] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(1), &zero1)).Species.Accommodation))
+	uniforms[69] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Species.Diffusivity)
+	uniforms[70] = vector.Mask((((*l.gas).saturated[1] + ((*l.gas).saturatedChange[1] / float64(2))) == float64(0)))
+	uniforms[71] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Kelvin)
+	uniforms[72] = math.Float64bits(((*l.gas).saturated[1] + ((*l.gas).saturatedChange[1] / float64(2))))
+	uniforms[73] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerSolute)
+	uniforms[74] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).PerMole)
+	uniforms[75] = vector.Mask(((*vector.At((*l.c).species, int(1), &zero1)).Latent != float64(0)))
+	uniforms[76] = math.Float64bits((*vector.At((*l.c).species, int(1), &zero1)).Latent)
+	uniforms[77] = math.Float64bits(((*l.gas).gas[1] + ((*l.gas).gasChange[1] / float64(2))))
+	uniforms[78] = vector.Mask((!((((*l.c).moving >> uint32(2)) & uint32(1)) != uint32(0))))
+	uniforms[79] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Path)
+	uniforms[80] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation))
+	uniforms[81] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(2), &zero1)).Species.Accommodation))
+	uniforms[82] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Species.Diffusivity)
+	uniforms[83] = vector.Mask((((*l.gas).saturated[2] + ((*l.gas).saturatedChange[2] / float64(2))) == float64(0)))
+	uniforms[84] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Kelvin)
+	uniforms[85] = math.Float64bits(((*l.gas).saturated[2] + ((*l.gas).saturatedChange[2] / float64(2))))
+	uniforms[86] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerSolute)
+	uniforms[87] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).PerMole)
+	uniforms[88] = vector.Mask(((*vector.At((*l.c).species, int(2), &zero1)).Latent != float64(0)))
+	uniforms[89] = math.Float64bits((*vector.At((*l.c).species, int(2), &zero1)).Latent)
+	uniforms[90] = math.Float64bits(((*l.gas).gas[2] + ((*l.gas).gasChange[2] / float64(2))))
+	uniforms[91] = vector.Mask((!((((*l.c).moving >> uint32(3)) & uint32(1)) != uint32(0))))
+	uniforms[92] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Path)
+	uniforms[93] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(3), &zero1)).Species.Accommodation))
+	uniforms[94] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(3), &zero1)).Species.Accommodation))
+	uniforms[95] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Species.Diffusivity)
+	uniforms[96] = vector.Mask((((*l.gas).saturated[3] + ((*l.gas).saturatedChange[3] / float64(2))) == float64(0)))
+	uniforms[97] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Kelvin)
+	uniforms[98] = math.Float64bits(((*l.gas).saturated[3] + ((*l.gas).saturatedChange[3] / float64(2))))
+	uniforms[99] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).PerSolute)
+	uniforms[100] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).PerMole)
+	uniforms[101] = vector.Mask(((*vector.At((*l.c).species, int(3), &zero1)).Latent != float64(0)))
+	uniforms[102] = math.Float64bits((*vector.At((*l.c).species, int(3), &zero1)).Latent)
+	uniforms[103] = math.Float64bits(((*l.gas).gas[3] + ((*l.gas).gasChange[3] / float64(2))))
+	uniforms[104] = vector.Mask((!((((*l.c).moving >> uint32(4)) & uint32(1)) != uint32(0))))
+	uniforms[105] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Path)
+	uniforms[106] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(4), &zero1)).Species.Accommodation))
+	uniforms[107] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(4), &zero1)).Species.Accommodation))
+	uniforms[108] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Species.Diffusivity)
+	uniforms[109] = vector.Mask((((*l.gas).saturated[4] + ((*l.gas).saturatedChange[4] / float64(2))) == float64(0)))
+	uniforms[110] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Kelvin)
+	uniforms[111] = math.Float64bits(((*l.gas).saturated[4] + ((*l.gas).saturatedChange[4] / float64(2))))
+	uniforms[112] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).PerSolute)
+	uniforms[113] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).PerMole)
+	uniforms[114] = vector.Mask(((*vector.At((*l.c).species, int(4), &zero1)).Latent != float64(0)))
+	uniforms[115] = math.Float64bits((*vector.At((*l.c).species, int(4), &zero1)).Latent)
+	uniforms[116] = math.Float64bits(((*l.gas).gas[4] + ((*l.gas).gasChange[4] / float64(2))))
+	uniforms[117] = vector.Mask((!((((*l.c).moving >> uint32(5)) & uint32(1)) != uint32(0))))
+	uniforms[118] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Path)
+	uniforms[119] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(5), &zero1)).Species.Accommodation))
+	uniforms[120] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(5), &zero1)).Species.Accommodation))
+	uniforms[121] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Species.Diffusivity)
+	uniforms[122] = vector.Mask((((*l.gas).saturated[5] + ((*l.gas).saturatedChange[5] / float64(2))) == float64(0)))
+	uniforms[123] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Kelvin)
+	uniforms[124] = math.Float64bits(((*l.gas).saturated[5] + ((*l.gas).saturatedChange[5] / float64(2))))
+	uniforms[125] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).PerSolute)
+	uniforms[126] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).PerMole)
+	uniforms[127] = vector.Mask(((*vector.At((*l.c).species, int(5), &zero1)).Latent != float64(0)))
+	uniforms[128] = math.Float64bits((*vector.At((*l.c).species, int(5), &zero1)).Latent)
+	uniforms[129] = math.Float64bits(((*l.gas).gas[5] + ((*l.gas).gasChange[5] / float64(2))))
+	uniforms[130] = vector.Mask((!((((*l.c).moving >> uint32(6)) & uint32(1)) != uint32(0))))
+	uniforms[131] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Path)
+	uniforms[132] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(6), &zero1)).Species.Accommodation))
+	uniforms[133] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(6), &zero1)).Species.Accommodation))
+	uniforms[134] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Species.Diffusivity)
+	uniforms[135] = vector.Mask((((*l.gas).saturated[6] + ((*l.gas).saturatedChange[6] / float64(2))) == float64(0)))
+	uniforms[136] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Kelvin)
+	uniforms[137] = math.Float64bits(((*l.gas).saturated[6] + ((*l.gas).saturatedChange[6] / float64(2))))
+	uniforms[138] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).PerSolute)
+	uniforms[139] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).PerMole)
+	uniforms[140] = vector.Mask(((*vector.At((*l.c).species, int(6), &zero1)).Latent != float64(0)))
+	uniforms[141] = math.Float64bits((*vector.At((*l.c).species, int(6), &zero1)).Latent)
+	uniforms[142] = math.Float64bits(((*l.gas).gas[6] + ((*l.gas).gasChange[6] / float64(2))))
+	uniforms[143] = vector.Mask((!((((*l.c).moving >> uint32(7)) & uint32(1)) != uint32(0))))
+	uniforms[144] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Path)
+	uniforms[145] = math.Float64bits((float64(0.75) * (*vector.At((*l.c).species, int(7), &zero1)).Species.Accommodation))
+	uniforms[146] = math.Float64bits((float64(0.283) * (*vector.At((*l.c).species, int(7), &zero1)).Species.Accommodation))
+	uniforms[147] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Species.Diffusivity)
+	uniforms[148] = vector.Mask((((*l.gas).saturated[7] + ((*l.gas).saturatedChange[7] / float64(2))) == float64(0)))
+	uniforms[149] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Kelvin)
+	uniforms[150] = math.Float64bits(((*l.gas).saturated[7] + ((*l.gas).saturatedChange[7] / float64(2))))
+	uniforms[151] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).PerSolute)
+	uniforms[152] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).PerMole)
+	uniforms[153] = vector.Mask(((*vector.At((*l.c).species, int(7), &zero1)).Latent != float64(0)))
+	uniforms[154] = math.Float64bits((*vector.At((*l.c).species, int(7), &zero1)).Latent)
+	uniforms[155] = math.Float64bits(((*l.gas).gas[7] + ((*l.gas).gasChange[7] / float64(2))))
+	uniforms[156] = vector.Mask((*l.c).Condensation.Heating)
+	uniforms[157] = vector.Mask(((*l.c).Condensation.Updraft != float64(0)))
+	uniforms[158] = math.Float64bits((*l.gas).saturatedChange[0])
+	uniforms[159] = math.Float64bits((*l.gas).gasChange[0])
+	uniforms[160] = math.Float64bits((*l.gas).saturatedChange[1])
+	uniforms[161] = math.Float64bits((*l.gas).gasChange[1])
+	uniforms[162] = math.Float64bits((*l.gas).saturatedChange[2])
+	uniforms[163] = math.Float64bits((*l.gas).gasChange[2])
+	uniforms[164] = math.Float64bits((*l.gas).saturatedChange[3])
+	uniforms[165] = math.Float64bits((*l.gas).gasChange[3])
+	uniforms[166] = math.Float64bits((*l.gas).saturatedChange[4])
+	uniforms[167] = math.Float64bits((*l.gas).gasChange[4])
+	uniforms[168] = math.Float64bits((*l.gas).saturatedChange[5])
+	uniforms[169] = math.Float64bits((*l.gas).gasChange[5])
+	uniforms[170] = math.Float64bits((*l.gas).saturatedChange[6])
+	uniforms[171] = math.Float64bits((*l.gas).gasChange[6])
+	uniforms[172] = math.Float64bits((*l.gas).saturatedChange[7])
+	uniforms[173] = math.Float64bits((*l.gas).gasChange[7])
+	uniforms[174] = math.Float64bits((*l.gas).saturated[0])
+	uniforms[175] = math.Float64bits((*l.gas).gas[0])
+	uniforms[176] = math.Float64bits((*l.gas).saturated[1])
+	uniforms[177] = math.Float64bits((*l.gas).gas[1])
+	uniforms[178] = math.Float64bits((*l.gas).saturated[2])
+	uniforms[179] = math.Float64bits((*l.gas).gas[2])
+	uniforms[180] = math.Float64bits((*l.gas).saturated[3])
+	uniforms[181] = math.Float64bits((*l.gas).gas[3])
+	uniforms[182] = math.Float64bits((*l.gas).saturated[4])
+	uniforms[183] = math.Float64bits((*l.gas).gas[4])
+	uniforms[184] = math.Float64bits((*l.gas).saturated[5])
+	uniforms[185] = math.Float64bits((*l.gas).gas[5])
+	uniforms[186] = math.Float64bits((*l.gas).saturated[6])
+	uniforms[187] = math.Float64bits((*l.gas).gas[6])
+	uniforms[188] = math.Float64bits((*l.gas).saturated[7])
+	uniforms[189] = math.Float64bits((*l.gas).gas[7])
+	uniforms[190] = math.Float64bits((*l.sums).uptake[0])
+	uniforms[191] = math.Float64bits((*l.sums).traffic[0])
+	uniforms[192] = math.Float64bits((*l.sums).sink[0])
+	uniforms[193] = math.Float64bits((*l.sums).buffer[0])
+	uniforms[194] = math.Float64bits((*l.sums).bend[0])
+	uniforms[195] = math.Float64bits((*l.sums).uptake[1])
+	uniforms[196] = math.Float64bits((*l.sums).traffic[1])
+	uniforms[197] = math.Float64bits((*l.sums).sink[1])
+	uniforms[198] = math.Float64bits((*l.sums).buffer[1])
+	uniforms[199] = math.Float64bits((*l.sums).bend[1])
+	uniforms[200] = math.Float64bits((*l.sums).uptake[2])
+	uniforms[201] = math.Float64bits((*l.sums).traffic[2])
+	uniforms[202] = math.Float64bits((*l.sums).sink[2])
+	uniforms[203] = math.Float64bits((*l.sums).buffer[2])
+	uniforms[204] = math.Float64bits((*l.sums).bend[2])
+	uniforms[205] = math.Float64bits((*l.sums).uptake[3])
+	uniforms[206] = math.Float64bits((*l.sums).traffic[3])
+	uniforms[207] = math.Float64bits((*l.sums).sink[3])
+	uniforms[208] = math.Float64bits((*l.sums).buffer[3])
+	uniforms[209] = math.Float64bits((*l.sums).bend[3])
+	uniforms[210] = math.Float64bits((*l.sums).uptake[4])
+	uniforms[211] = math.Float64bits((*l.sums).traffic[4])
+	uniforms[212] = math.Float64bits((*l.sums).sink[4])
+	uniforms[213] = math.Float64bits((*l.sums).buffer[4])
+	uniforms[214] = math.Float64bits((*l.sums).bend[4])
+	uniforms[215] = math.Float64bits((*l.sums).uptake[5])
+	uniforms[216] = math.Float64bits((*l.sums).traffic[5])
+	uniforms[217] = math.Float64bits((*l.sums).sink[5])
+	uniforms[218] = math.Float64bits((*l.sums).buffer[5])
+	uniforms[219] = math.Float64bits((*l.sums).bend[5])
+	uniforms[220] = math.Float64bits((*l.sums).uptake[6])
+	uniforms[221] = math.Float64bits((*l.sums).traffic[6])
+	uniforms[222] = math.Float64bits((*l.sums).sink[6])
+	uniforms[223] = math.Float64bits((*l.sums).buffer[6])
+	uniforms[224] = math.Float64bits((*l.sums).bend[6])
+	uniforms[225] = math.Float64bits((*l.sums).uptake[7])
+	uniforms[226] = math.Float64bits((*l.sums).traffic[7])
+	uniforms[227] = math.Float64bits((*l.sums).sink[7])
+	uniforms[228] = math.Float64bits((*l.sums).buffer[7])
+	uniforms[229] = math.Float64bits((*l.sums).bend[7])
 	copies[0].Fill(vector.Mask((*l.ok)))
 	if vector.Bytes == 64 {
 		sweepVectors8In512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)
@@ -2031,16 +2643,17 @@ func vacancyVectorsIn256(loop, columns, uniforms, copies unsafe.Pointer, first, 
 func vacancyVectorsIn512(loop, columns, uniforms, copies unsafe.Pointer, first, n int)
 
 func vacancyVectorsRun(l *vacancyVectorsState, first, n int) int {
+	if n&^(vector.Bytes/8-1) == 0 || max(0) > 32 {
+		return 0
+	}
+	var columns [1]unsafe.Pointer
+	var uniforms [1]uint64
+	var copies [1]vector.Lanes
+	columns[0] = vector.Column((*l.b).Particles.Number, first, &n)
 	if n &^= vector.Bytes/8 - 1; n == 0 {
 		return 0
 	}
-	columns := [...]unsafe.Pointer{
-		vector.Column((*l.b).Particles.Number, 0+first, n),
-	}
-	uniforms := [...]uint64{
-		uint64((*l.count)),
-	}
-	var copies [1]vector.Lanes
+	uniforms[0] = uint64((*l.count))
 	copies[0].Fill(uint64((*l.lowest)))
 	if vector.Bytes == 64 {
 		vacancyVectorsIn512(unsafe.Pointer(l), unsafe.Pointer(&columns), unsafe.Pointer(&uniforms), unsafe.Pointer(&copies), first, n)

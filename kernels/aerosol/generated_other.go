@@ -14,7 +14,15 @@ func acceptVectors[V Vector](t *team.Team, items int, b *box, trial *Particles, 
 	return t.Share(items)
 }
 
+func blendVectors(t *team.Team, items int, p *pool, to *Particles, used int, live int, after *moments) team.Span {
+	return t.Share(items)
+}
+
 func collideVectors(t *team.Team, items int, c *collider, b *box, p *pairing, up cursor, down cursor, stream *random.Stream, number []float64, species []Species, slots int, h float64, events *int) team.Span {
+	return t.Share(items)
+}
+
+func departVectors(t *team.Team, items int, a *CarryParticlesArgs, b *box, shape *formulas.Shape, first int, last *int32, d *Departure) team.Span {
 	return t.Share(items)
 }
 
@@ -23,6 +31,10 @@ func depositVectors[V Vector](t *team.Team, items int, a *DepositArgs, b *box, w
 }
 
 func eulerVectors[V Vector](t *team.Team, items int, c *vapours[V], b *box, from *Particles, to *Particles, h float64, part int, species int, uptake *V, sink *V, fastest *float64, emptied *bool) team.Span {
+	return t.Share(items)
+}
+
+func keyVectors(t *team.Team, items int, p *pool, before *moments, all *[4]float64) team.Span {
 	return t.Share(items)
 }
 

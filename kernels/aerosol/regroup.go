@@ -155,7 +155,7 @@ func (p *Particles) entropy(i int, mass float64, species int) (h float64) {
 func (p *pool) regroup(t *team.Team, to *Particles, target int) (used int, drift float64) {
 	var before, after moments
 	var all [4]float64 // number, volume and live entries
-	for entry := range t.Each(len(p.keys)) {
+	for entry := range keyVectors(t, len(p.keys), p, &before, &all).Rest() {
 		key := math.MaxInt64
 		if n := p.weight[entry]; n != 0 {
 			x := p.from.traits(p.origin[entry], p.species)
@@ -179,7 +179,7 @@ func (p *pool) regroup(t *team.Team, to *Particles, target int) (used int, drift
 		}
 	}
 	t.Barrier()
-	for i := range t.Each(len(to.Number)) {
+	for i := range blendVectors(t, len(to.Number), p, to, used, live, &after).Rest() {
 		if i >= used {
 			to.free(i, len(p.species))
 			continue
@@ -239,6 +239,8 @@ func (p *pool) cut(t *team.Team, live, target int, number, volume float64) bool 
 }
 
 // blend writes the mean of some entries to a slot. A mass that they all share keeps every digit.
+//
+//motes:scalar
 func (p *pool) blend(keys []int, to *Particles, slot int) {
 	model, species, from := p.origin[keys[0]&p.mask], len(p.species), p.from
 	to.Charge[slot] = from.Charge[model]

@@ -183,7 +183,7 @@ func Depart(t *team.Team, a *CarryParticlesArgs) {
 	b, first := a.box(t.Job()), t.Job()*a.Slots
 	shape, last := b.meta.Shape, int32(-1)
 	var d Departure
-	for i := range t.Each(a.Slots) {
+	for i := range departVectors(t, a.Slots, a, &b, &shape, first, &last, &d).Rest() {
 		a.Before.set(first+i, b.Number[i], &b.Particles, i, len(b.species))
 		if b.Number[i] == 0 {
 			continue
