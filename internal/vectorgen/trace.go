@@ -2,204 +2,138 @@ package main
 
 import (
 	"fmt"
-	"go/ast"
-	"go/constant"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
+
+	"golang.org/x/tools/go/packages"
 )
 
-// value is one operation and its result.
-type value struct {
-	op      string // An instruction's stem, such as ADD, or one of the leaves below.
-	args    []*value
-	index   int     // Of a population, or of a field of Rates.
-	number  float64 // Of a constant.
-	varying bool    // It differs from cell to cell.
-}
-
-// The operations that read or write memory.
-const (
-	opConstant = "constant"
-	opRate     = "rate"
-	opShear    = "shear"
-	opLoad     = "load"
-	opStore    = "store"
-	opNegate   = "negate" // Always folded into the FMA that uses it.
-)
-
-// source is the parsed collision.
-type source struct {
-	files   *token.FileSet
-	collide *ast.FuncDecl
-	rates   []string // The fields of Rates, which all have one type.
-}
-
-func parse(path string) (*source, error) {
-	s := &source{files: token.NewFileSet()}
-	file, err := parser.ParseFile(s.files, path, nil, parser.SkipObjectResolution)
-	if err != nil {
-		return nil, err
-	}
-	for node := range ast.Preorder(file) {
-		switch node := node.(type) {
-		case *ast.FuncDecl:
-			if node.Name.Name == "Collide" {
-				s.collide = node
-			}
-		case *ast.TypeSpec:
-			if fields, ok := node.Type.(*ast.StructType); ok && node.Name.Name == "Rates" {
-				for _, field := range fields.Fields.List {
-					for _, name := range field.Names {
-						s.rates = append(s.rates, name.Name)
-					}
-				}
-			}
-		}
-	}
-	if s.collide == nil {
-		return nil, fmt.Errorf("%s has no function Collide", path)
-	}
-	return s, nil
-}
-
-// tracer runs the collision on symbols.
+// tracer runs Go on symbols, and so builds its program.
 type tracer struct {
 	*source
-	flags     map[string]bool
-	variables map[string]*value // By their text, such as "ux", "f[3]" or "r.KX".
-	program   []*value
-	err       error
+	builder
+	frame
+	instance types.Type // What the type parameter stands for.
+	at       token.Pos
+
+	mask     *value   // The lanes that are running this code.
+	changes  *changes // Of the innermost branch.
+	places   int
+	counting bool // A loop is using the counter.
+
+	second  bool // The first pass is over.
+	carried []*carried
+	bounds  numbering[string] // Go for how far each loop that uses the counter goes.
 }
 
-// trace returns the operations of one collision, loads first and stores last.
-func (s *source) trace(flags map[string]bool) ([]*value, error) {
-	t := &tracer{source: s, flags: flags, variables: map[string]*value{}}
-	for i, name := range s.rates {
-		t.variables["r."+name] = t.add(value{op: opRate, index: i})
-	}
-	population := func(q int) string { return "f[" + strconv.Itoa(q) + "]" }
-	for q := range 9 {
-		t.variables[population(q)] = t.add(value{op: opLoad, index: q, varying: true})
-	}
-	t.variables["shear"] = t.add(value{op: opShear, varying: true})
-	t.run(s.collide.Body)
-	for q := range 9 {
-		result := t.variables[population(q)]
-		store := &value{op: opStore, index: q, args: []*value{result}, varying: true}
-		t.program = slices.Insert(t.program, slices.Index(t.program, result)+1, store)
-	}
-	return t.program, t.err
+// frame is the state of one call.
+type frame struct {
+	pkg       *packages.Package
+	info      *types.Info
+	variables map[types.Object]*place
+	results   []*place
+
+	returned, broke, continued *place // Which lanes have.
 }
 
-func (t *tracer) refuse(node ast.Node) *value {
-	if t.err == nil {
-		t.err = fmt.Errorf("%s: cannot vectorise this; use assignments, `if flag`, + - *, fma, reciprocal and sqrt",
-			t.files.Position(node.Pos()))
-	}
-	return t.constant(0)
+func (t *tracer) flag() *place { return t.local(types.Typ[types.Bool], t.constant(0)) }
+
+func (t *tracer) newFrame(pkg *packages.Package) frame {
+	return frame{pkg: pkg, info: pkg.TypesInfo, variables: map[types.Object]*place{}, returned: t.flag()}
 }
 
-// add appends an operation to the program, unless it is already there.
-func (t *tracer) add(v value) *value {
-	for _, old := range t.program {
-		if old.op == v.op && old.index == v.index && old.number == v.number && slices.Equal(old.args, v.args) {
-			return old
+func (t *tracer) refuse(format string, args ...any) {
+	panic(refusal{fmt.Errorf("%s: cannot vectorise this: %s", t.files.Position(t.at), fmt.Sprintf(format, args...))})
+}
+
+// begin starts a program.
+func (t *tracer) begin() {
+	t.builder = builder{leaves: map[string]*value{}}
+	t.frame, t.mask, t.changes = t.newFrame(t.root), t.constant(ones), &changes{}
+}
+
+// changes lists the variables, older than a branch, that it has set.
+type changes struct {
+	since  int
+	places []*place
+	values []*value
+}
+
+func (t *tracer) set(p *place, v *value) {
+	if c := t.changes; v != p.value && p.born <= c.since && !slices.Contains(c.places, p) {
+		c.places, c.values = append(c.places, p), append(c.values, p.value)
+	}
+	p.value = v
+}
+
+// attempt traces code for the lanes in mask. It undoes the code's changes, and returns them.
+func (t *tracer) attempt(mask *value, code func()) *changes {
+	outer, known, before := t.mask, len(t.known), t.changes
+	c := &changes{since: t.places}
+	t.mask, t.changes = mask, c
+	code()
+	t.mask, t.known, t.changes = outer, t.known[:known], before
+	for i, p := range c.places {
+		p.value, c.values[i] = c.values[i], p.value
+	}
+	return c
+}
+
+// of returns what a variable was left as.
+func (c *changes) of(p *place) *value {
+	if i := slices.Index(c.places, p); i >= 0 {
+		return c.values[i]
+	}
+	return p.value
+}
+
+// skippable emits code that is jumped over if no lane needs it. What it has worked out
+// is then rubbish, in lanes for which it is never selected.
+func (t *tracer) skippable(mask *value, code func()) {
+	t.labels++
+	label := t.labels
+	t.emit(value{op: opSkip, args: []*value{mask}, bits: label})
+	code()
+	t.emit(value{op: opEnd, bits: label})
+}
+
+// branch traces both sides of a condition, and lets each lane select its own side's results.
+func (t *tracer) branch(condition *value, yes, no func()) {
+	if condition.op == opConstant {
+		map[bool]func(){true: yes, false: no}[condition.bits != 0]()
+		return
+	}
+	var sides [2]*changes
+	for i, code := range []func(){yes, no} {
+		mask := t.and(t.mask, []*value{condition, t.not(condition)}[i])
+		t.skippable(mask, func() { sides[i] = t.attempt(mask, code) })
+	}
+	for i, p := range slices.Concat(sides[0].places, sides[1].places) {
+		if i < len(sides[0].places) || !slices.Contains(sides[0].places, p) {
+			t.set(p, t.choose(condition, sides[0].of(p), sides[1].of(p)))
 		}
 	}
-	t.program = append(t.program, &v)
-	return &v
 }
 
-func (t *tracer) constant(x float64) *value { return t.add(value{op: opConstant, number: x}) }
-
-func (t *tracer) apply(op string, args ...*value) *value {
-	if op == "MUL" && args[1].number == 1 {
-		return args[0]
-	}
-	v := value{op: op, args: args}
-	for i, arg := range args {
-		if arg.op == opNegate {
-			args[i] = t.apply("MUL", arg.args[0], t.constant(-1))
+// jumped returns the flags of the jumps that can be made from here, and the lanes that have made one.
+func (t *tracer) jumped() (flags []*place, lanes *value) {
+	lanes = t.constant(0)
+	for _, flag := range []*place{t.returned, t.broke, t.continued} {
+		if flag != nil {
+			flags, lanes = append(flags, flag), t.or(lanes, flag.value)
 		}
-		v.varying = v.varying || args[i].varying
 	}
-	return t.add(v)
+	return flags, lanes
 }
 
-func (t *tracer) run(block *ast.BlockStmt) {
-	for _, statement := range block.List {
-		switch s := statement.(type) {
-		case *ast.DeclStmt: // Variables are assigned before they are read, or refused.
-		case *ast.IfStmt:
-			if on, known := t.flags[types.ExprString(s.Cond)]; !known || s.Init != nil || s.Else != nil {
-				t.refuse(s)
-			} else if on {
-				t.run(s.Body)
-			}
-		case *ast.AssignStmt:
-			if s.Tok != token.ASSIGN && s.Tok != token.DEFINE || len(s.Lhs) != len(s.Rhs) {
-				t.refuse(s)
-				return
-			}
-			for i, v := range t.evaluateAll(s.Rhs) {
-				t.variables[types.ExprString(s.Lhs[i])] = v
-			}
-		default:
-			t.refuse(s)
+// remaining traces code for the lanes that have not jumped.
+func (t *tracer) remaining(code func()) {
+	flags, gone := t.jumped()
+	t.branch(gone, func() {}, func() {
+		for _, flag := range flags {
+			t.set(flag, t.constant(0))
 		}
-	}
-}
-
-func (t *tracer) evaluateAll(list []ast.Expr) (values []*value) {
-	for _, e := range list {
-		values = append(values, t.evaluate(e))
-	}
-	return values
-}
-
-func (t *tracer) evaluate(e ast.Expr) *value {
-	text := types.ExprString(e)
-	if v, ok := t.variables[text]; ok {
-		return v
-	}
-	if c, err := types.Eval(t.files, nil, token.NoPos, text); err == nil && c.Value != nil {
-		x, _ := constant.Float64Val(c.Value)
-		return t.constant(x)
-	}
-	switch e := e.(type) {
-	case *ast.ParenExpr:
-		return t.evaluate(e.X)
-	case *ast.UnaryExpr:
-		if e.Op == token.SUB {
-			return &value{op: opNegate, args: []*value{t.evaluate(e.X)}}
-		}
-	case *ast.BinaryExpr:
-		if op, ok := map[token.Token]string{token.ADD: "ADD", token.SUB: "SUB", token.MUL: "MUL"}[e.Op]; ok {
-			return t.apply(op, t.evaluate(e.X), t.evaluate(e.Y))
-		}
-	case *ast.CallExpr:
-		switch args := t.evaluateAll(e.Args); types.ExprString(e.Fun) {
-		case "T":
-			return args[0]
-		case "sqrt":
-			return t.apply("SQRT", args...)
-		case "reciprocal":
-			return t.apply("DIV", t.constant(1), args[0])
-		case "fma":
-			product, sum := "FM", "ADD"
-			if args[0].op == opNegate {
-				product, args[0] = "FNM", args[0].args[0]
-			} else if args[0].number < 0 { // Then 2 and -2 share a register.
-				product, args[0] = "FNM", t.constant(-args[0].number)
-			}
-			if args[2].op == opNegate {
-				sum, args[2] = "SUB", args[2].args[0]
-			}
-			return t.apply(product+sum, args...)
-		}
-	}
-	return t.refuse(e)
+		code()
+	})
 }

@@ -32,7 +32,7 @@ type emitter struct {
 	slots     []*value // What each stack slot holds. The first three hold the nine rows to write.
 }
 
-func emit(name string, program []*value, vector, stored int) string {
+func assembleRow(name string, program []*value, vector, stored int) string {
 	e := &emitter{vector: vector, stored: stored, real: max(stored, 4), registers: make([]*value, map[int]int{32: 13, 64: 28}[vector]), slots: make([]*value, 3)}
 	e.usable = min(loopRegisters, len(e.registers))
 	if stored == 2 {
@@ -77,7 +77,7 @@ func (e *emitter) repeat(label string, least int, body []*value) {
 	if e.masked {
 		e.line("MOVQ $-1, AX", "BZHIQ DX, AX, AX", "KMOVW AX, K1")
 	}
-	e.slots = slices.DeleteFunc(e.slots, func(v *value) bool { return v != nil && v.varying })
+	e.slots = slices.DeleteFunc(e.slots, func(v *value) bool { return v != nil && varies(v) })
 	for i, v := range body {
 		e.pending = body[i+1:]
 		e.compute(v)
@@ -92,16 +92,16 @@ func (e *emitter) repeat(label string, least int, body []*value) {
 
 // scaleHalves puts the scale of 16-bit storage after each load and before each store.
 func scaleHalves(program []*value) []*value {
-	up, down := &value{op: opConstant, number: halfScale}, &value{op: opConstant, number: 1.0 / halfScale}
+	up, down := &value{op: opConstant, bits: math.Float64bits(halfScale)}, &value{op: opConstant, bits: math.Float64bits(1.0 / halfScale)}
 	scaled := []*value{up, down}
 	for _, v := range program {
 		switch v.op {
 		case opLoad:
 			raw := *v
-			*v = value{op: "MUL", args: []*value{&raw, down}, varying: true}
+			*v = value{op: "VMULPD", args: []*value{&raw, down}}
 			scaled = append(scaled, &raw)
 		case opStore:
-			v.args[0] = &value{op: "MUL", args: []*value{v.args[0], up}, varying: true}
+			v.args[0] = &value{op: "VMULPD", args: []*value{v.args[0], up}}
 			scaled = append(scaled, v.args[0])
 		}
 		scaled = append(scaled, v)
@@ -109,22 +109,9 @@ func scaleHalves(program []*value) []*value {
 	return scaled
 }
 
-// split drops unused operations, and parts those that are the same in every cell from the rest.
+// split parts the operations that are the same in every cell from the rest.
 func split(program []*value) (before, loop []*value) {
-	var kept []*value
-	for _, v := range slices.Backward(program) {
-		if v.op == opStore || nextUse(kept, v) < len(kept) {
-			kept = slices.Insert(kept, 0, v)
-		}
-	}
-	for _, v := range kept {
-		if v.varying {
-			loop = append(loop, v)
-		} else {
-			before = append(before, v)
-		}
-	}
-	return before, loop
+	return slices.DeleteFunc(slices.Clone(program), varies), slices.DeleteFunc(program, func(v *value) bool { return !varies(v) })
 }
 
 // nextUse returns the place of the first operation that reads v, or len(program).
@@ -257,7 +244,7 @@ func (e *emitter) compute(v *value) int {
 	switch {
 	case v.op == opStore:
 		r := e.fetch(v.args[0], nil)
-		e.linef("MOVQ %d(BP), AX", 8*v.index)
+		e.linef("MOVQ %d(BP), AX", 8*v.bits)
 		e.linef("%s%s, %s(AX)(CX*%d)", store, e.name(r), mask, e.stored)
 		return r
 	case len(v.args) == 3:
@@ -268,25 +255,25 @@ func (e *emitter) compute(v *value) int {
 	r := e.take(v.args)
 	switch v.op {
 	case opConstant:
-		bits := math.Float64bits(v.number)
+		bits, number := v.bits, math.Float64frombits(v.bits)
 		if e.real == 4 {
-			bits = uint64(math.Float32bits(float32(v.number)))
+			bits = uint64(math.Float32bits(float32(number)))
 		}
-		e.linef("MOVQ $%#x, AX // %g", bits, v.number)
+		e.linef("MOVQ $%#x, AX // %g", bits, number)
 		e.linef("VMOVQ AX, X%d", r)
 		e.linef("VBROADCASTS%s X%d, %s", kind, r, e.name(r))
 	case opRate:
-		e.linef("VBROADCASTS%s %d(DX), %s", kind, v.index*e.real, e.name(r))
+		e.linef("VBROADCASTS%s %d(DX), %s", kind, int(v.bits)*e.real, e.name(r))
 	case opShear:
 		e.linef("VMOVUP%s (R15)(CX*%d), %s", kind, e.real, e.name(r))
 	case opLoad:
-		e.pull(v.index, r)
+		e.pull(int(v.bits), r)
 	default:
 		operands := e.name(r)
 		for _, arg := range v.args {
 			operands = e.where(arg) + ", " + operands
 		}
-		e.linef("V%sP%s %s", v.op, kind, operands)
+		e.linef("%sP%s %s", strings.TrimSuffix(v.op, "PD"), kind, operands)
 	}
 	e.registers[r] = v
 	return r
@@ -309,7 +296,7 @@ func (e *emitter) fuse(v *value, kind string) int {
 		r = e.take(v.args)
 		e.linef("VMOVAPS %s, %s", e.where(target), e.name(r))
 	}
-	e.linef("V%s%dP%s %s, %s, %s", v.op, form, kind, e.where(third), e.where(second), e.name(r))
+	e.linef("%s%dP%s %s, %s, %s", strings.TrimSuffix(v.op, "PD"), form, kind, e.where(third), e.where(second), e.name(r))
 	e.registers[r] = v
 	return r
 }

@@ -1,4 +1,4 @@
-package lanes
+package main
 
 import (
 	"fmt"
@@ -98,6 +98,9 @@ func (t *tracer) binary(op token.Token, typ types.Type, x, y *place) *place {
 		switch op {
 		case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:
 			return t.relation(op, kind, v[0], v[1])
+		}
+		if kind == types.Float64 && op == token.MUL && v[1] == t.float(1) {
+			return v[0]
 		}
 		if kind == types.Float64 {
 			return t.apply(map[token.Token]string{token.ADD: "VADDPD", token.SUB: "VSUBPD", token.MUL: "VMULPD", token.QUO: "VDIVPD"}[op], v...)

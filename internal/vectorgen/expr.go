@@ -1,4 +1,4 @@
-package lanes
+package main
 
 import (
 	"fmt"
@@ -165,6 +165,8 @@ func (t *tracer) call(e *ast.CallExpr) []*place {
 		return t.slotBySlot(t.expr(e.Fun).text+parameters, args, results(typ))
 	case fn.Pkg().Path() == "math":
 		return []*place{t.operate(typ, "math."+fn.Name()+parameters, args, func(x ...*value) *value { return t.library(fn.Name(), x...) })}
+	case fn.Name() == "fma":
+		return []*place{t.operate(typ, "math.FMA"+parameters, args, t.fused)}
 	case t.functions[fn.Origin()].scalar:
 		return t.slotBySlot(strings.Repeat("%s.", receivers)+fn.Name()+parameters, args, results(typ))
 	default:
