@@ -11,8 +11,8 @@ import (
 // aligned stack slots, R15 the shear rates, and these the nine rows to read.
 var rows = [9]string{"BX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13"}
 
-// The populations that move along +x, and along -x.
-var rightward, leftward = []int{1, 5, 8}, []int{3, 6, 7}
+// The populations that move along +x.
+var rightward = []int{1, 5, 8}
 
 const (
 	loopRegisters = 20      // Any others keep values that are the same in every cell.
@@ -50,8 +50,10 @@ func assembleRow(name string, program []*value, vector, stored int) string {
 	}
 	e.line("MOVQ rates+24(FP), DX")
 	e.hoist(before, loop)
-	e.line("MOVQ shear+32(FP), R15", "MOVQ n+40(FP), DX", "XORQ CX, CX")
+	e.line("MOVQ shear+32(FP), R15", "XORQ CX, CX")
 
+	e.WriteString("row:\n")
+	e.line("MOVQ n+40(FP), DX")
 	for _, q := range rightward {
 		if vector == 64 {
 			e.load(q, 1-vector/e.real, e.carry(q))
@@ -64,8 +66,10 @@ func assembleRow(name string, program []*value, vector, stored int) string {
 		e.masked = true
 		e.repeat("rest", 1, loop)
 	}
-	e.line("VZEROUPPER", "RET")
-	return fmt.Sprintf("\nTEXT ·%s(SB), 0, $%d-48\n%s", name, e.frame*vector+64, e)
+	e.line("ADDQ DX, CX", "SUBQ n+40(FP), CX", "MOVQ pitch+56(FP), AX", "ADDQ AX, CX", "NEGQ AX")
+	e.linef("LEAQ (R15)(AX*%d), R15", e.real)
+	e.line("DECQ rows+48(FP)", "JGT row", "VZEROUPPER", "RET")
+	return fmt.Sprintf("\nTEXT ·%s(SB), 0, $%d-64\n%s", name, e.frame*vector+64, e)
 }
 
 // repeat writes a loop that runs for as long as least cells are left.
@@ -200,8 +204,8 @@ func (e *emitter) fetch(v *value, keep []*value) int {
 // turn of the loop to the next, in which its place in memory may be overwritten.
 func (e *emitter) carry(q int) int { return len(e.registers) + slices.Index(rightward, q) }
 
-// pull reads the arrivals along q into a register. Those from the side straddle two cache lines
-// in every AVX-512 vector, which is slow, so there it reads aligned vectors and shifts them.
+// pull reads the arrivals along q into a register. Those from either side straddle two cache lines in every
+// AVX-512 vector. Shifting aligned vectors instead pays for one side; for both it would crowd out the arithmetic.
 func (e *emitter) pull(q, r int) {
 	lanes, align, spare := e.vector/e.real, map[int]string{4: "VALIGND", 8: "VALIGNQ"}[e.real], len(e.registers)+len(rightward)
 	switch right := slices.Contains(rightward, q); {
@@ -212,14 +216,6 @@ func (e *emitter) pull(q, r int) {
 	case right:
 		e.linef("VMOVAPS %s, %s", e.name(e.carry(q)), e.name(r))
 		e.load(q, lanes, e.carry(q))
-	case slices.Contains(leftward, q) && e.vector == 64:
-		e.load(q, lanes-1, spare)
-		low := fmt.Sprintf("%d(%s)(CX*%d)", -e.stored, rows[q], e.stored)
-		if e.stored == 2 {
-			e.load(q, -1, r)
-			low = e.name(r)
-		}
-		e.linef("%s $1, %s, %s, %s", align, low, e.name(spare), e.name(r))
 	default:
 		e.load(q, 0, r)
 	}

@@ -26,7 +26,7 @@ func (s *source) rowFiles() (map[string][]byte, error) {
 				name := fmt.Sprintf("row%dIn%d%s", 8*stored, 8*vector, suffix)
 				assembly.WriteString(assembleRow(name, s.collision(compressible, forced, eddy), vector, stored))
 				fmt.Fprintf(&table, "{%d, %d, %t, %t, %t}: %s,\n", vector, stored, compressible, forced, eddy, name)
-				fmt.Fprintf(&declarations, "func %s(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n int)\n", name)
+				fmt.Fprintf(&declarations, "func %s(data unsafe.Pointer, from, to *View, rates, shear unsafe.Pointer, n, rows, pitch int)\n", name)
 			}
 		}
 	}

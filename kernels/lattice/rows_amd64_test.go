@@ -32,18 +32,18 @@ func compareRows[S Stored, T Real](tolerance float64) func(*rapid.T) {
 	return func(t *rapid.T) {
 		const pitch = 64
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		r, n := drawRates[T](t), rapid.IntRange(1, 40).Draw(t, "cells")
-		want, shear := make([]S, 9*3*pitch), make([]T, pitch)
+		r, n, rows := drawRates[T](t), rapid.IntRange(1, 40).Draw(t, "cells"), rapid.IntRange(1, 3).Draw(t, "rows")
+		want, shear := make([]S, 9*5*pitch), make([]T, pitch)
 		for i := range want {
 			want[i], shear[i%pitch] = Store[S](T(0.02*random.Float64()-0.01)), T(2*random.Float64())
 		}
 		var now View
 		for q := range now {
-			now[q] = (3*q+1)*pitch + 3
+			now[q] = (5*q+1)*pitch + 3
 		}
 		got, from, to := slices.Clone(want), Arrivals(&now, pitch), InPlace(&now, pitch)
-		scalarRow(&want[0], &from, &to, &r, &shear[0], n)
-		vectorRow[S](&r)(&got[0], &from, &to, &r, &shear[0], n)
+		rowByRow(scalarRow[S, T])(&want[0], &from, &to, &r, &shear[0], n, rows, pitch)
+		vectorRow[S](&r)(&got[0], &from, &to, &r, &shear[0], n, rows, pitch)
 		for i := range want {
 			if a, b := Load[S, T](got[i]), Load[S, T](want[i]); !(math.Abs(float64(a-b)) <= tolerance) {
 				t.Fatalf("element %d = %g, want %g", i, a, b)

@@ -123,8 +123,8 @@ func (w *Waves[S, T]) stage(stage, low, high int32, sweep rowFunc[S, T]) {
 			l.bound(g, first, end, w.Step<<l.Depth+step)
 		} else if closes {
 			for _, r := range l.Swept {
-				for y := max(first, r.Y); y < min(end, r.Y+r.H); y++ {
-					sweep(&g.Data[y*g.Pitch+r.X], from, &g.Next, &g.Rates, &g.Shear[Frame+r.X], int(r.W))
+				if y, top := max(first, r.Y), min(end, r.Y+r.H); y < top {
+					sweep(&g.Data[y*g.Pitch+r.X], from, &g.Next, &g.Rates, &g.Shear[Frame+r.X], int(r.W), int(top-y), int(g.Pitch))
 				}
 			}
 		}
