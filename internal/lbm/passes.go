@@ -67,14 +67,11 @@ func (e *engine[S, T]) waves() pass {
 		if w.Step, w.Steps = int32(done), int32(left)&^1; w.Steps == 0 || w.PerPass == 0 {
 			return 0
 		}
-		for _, l := range e.levels {
-			switch g := &l.args.Grid; {
-			case w.Finest == 0:
+		for _, l := range e.levels { // In place even where there is a second buffer, which would halve the cache.
+			if g := &l.args.Grid; w.Finest == 0 {
 				g.Next = lattice.Aligned(&g.Now, g.Pitch)
-			case e.InPlace:
-				g.Next = l.view(0, !l.odd)
-			default:
-				g.Next = l.view(1-l.buffer, false)
+			} else {
+				g.Next = l.view(l.buffer, !l.odd)
 			}
 		}
 		w.Prepare()
