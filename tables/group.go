@@ -5,63 +5,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/apache/arrow/go/v17/arrow"
 
 	"github.com/motes/motes/internal/table"
 )
-
-// keyer returns a function that gives equal text for rows with equal keys.
-// Numbers are compared to 12 digits, whatever their type.
-func keyer(t Table, keys []table.Column) func(row int) string {
-	numbers := make([][]float64, len(keys))
-	for j, c := range keys {
-		numbers[j], _ = table.Floats(t, c.Field.Name) // Nil for text and times.
-	}
-	var text []byte
-	last, lastKey := -1, ""
-	return func(i int) string {
-		same := last >= 0
-		for j, c := range keys {
-			same = same && (numbers[j] != nil && numbers[j][i] == numbers[j][last] ||
-				numbers[j] == nil && c.Array.ValueStr(i) == c.Array.ValueStr(last))
-		}
-		if same {
-			return lastKey
-		}
-		text = text[:0]
-		for j, c := range keys {
-			if numbers[j] == nil {
-				text = strconv.AppendQuote(text, c.Array.ValueStr(i))
-			} else if x := numbers[j][i]; math.Abs(x) >= 1e12 && arrow.IsInteger(c.Field.Type.ID()) {
-				text = append(text, c.Array.ValueStr(i)...)
-			} else {
-				text = strconv.AppendFloat(text, x+0, 'g', 12, 64)
-			}
-			text = append(text, ' ')
-		}
-		last, lastKey = i, string(text)
-		return lastKey
-	}
-}
-
-// group numbers the distinct keys in order of appearance. It returns each row's group and each group's first row.
-func group(t Table, keys []table.Column) (groupOf, first []int) {
-	key, index := keyer(t, keys), map[string]int{}
-	groupOf = make([]int, t.NumRows())
-	for i := range groupOf {
-		k := key(i)
-		g, ok := index[k]
-		if !ok {
-			g = len(first)
-			index[k], first = g, append(first, i)
-		}
-		groupOf[i] = g
-	}
-	return groupOf, first
-}
 
 // Sum has a row for each distinct value of the key columns, with the sums of the
 // floating-point columns, passing over nulls. Other columns (indices, text) are left out.
@@ -70,7 +19,7 @@ func Sum(t Table, keys ...string) (Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	groupOf, first := group(t, columns)
+	groupOf, first := table.Group(t, columns)
 	if columns, err = table.Take(columns, first); err != nil {
 		return nil, err
 	}
@@ -108,7 +57,7 @@ func Totals(distribution Table) (Table, error) {
 	columns := slices.DeleteFunc(table.Columns(distribution), func(c table.Column) bool {
 		return !slices.Contains([]string{"scan", "time", "time_s", "box", "member"}, c.Field.Name)
 	})
-	groupOf, first := group(distribution, columns)
+	groupOf, first := table.Group(distribution, columns)
 	total, gmd, gsd := make([]float64, len(first)), make([]float64, len(first)), make([]float64, len(first))
 	for i, g := range groupOf {
 		if n := number[i]; n != 0 && !math.IsNaN(n) {
@@ -146,7 +95,7 @@ func Join(left, right Table, prefix string, keys ...string) (Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	key, index := keyer(right, rightKeys), map[string]int{}
+	key, index := table.Keyer(right, rightKeys), map[string]int{}
 	for i := range int(right.NumRows()) {
 		k := key(i)
 		if _, twice := index[k]; twice {
@@ -155,7 +104,7 @@ func Join(left, right Table, prefix string, keys ...string) (Table, error) {
 		}
 		index[k] = i
 	}
-	key, matches, matched := keyer(left, leftKeys), make([]int, left.NumRows()), false
+	key, matches, matched := table.Keyer(left, leftKeys), make([]int, left.NumRows()), false
 	for i := range matches {
 		row, ok := index[key(i)]
 		if !ok {

@@ -3,6 +3,7 @@ package toolkit
 import (
 	"slices"
 
+	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/kernels/aerosol"
 )
 
@@ -118,7 +119,7 @@ func (p *program) coagulate() {
 	}) || slices.ContainsFunc(p.layout.boxes, func(b aerosol.Box) bool { return b.Shape.Dimension != 0 }) {
 		kernel = aerosol.Coagulate
 	}
-	args := &aerosol.CoagulateArgs{Mechanisms: put(p, p.mechanisms), Own: own.settings, Kernel: own.function}
+	args := &aerosol.CoagulateArgs{Mechanisms: device.Put(p, p.mechanisms), Own: own.settings, Kernel: own.function}
 	defer p.bind(kernel, own.hooks)()
 	p.position, p.mayFault = 2*int(StageCoagulation), true
 	launch(p, kernel, args, &args.Step, aerosol.Need{})

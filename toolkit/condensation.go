@@ -68,14 +68,14 @@ func (c Condensation) prepare(p *program, each []Process) error {
 	}
 	defer p.bind(kernel, p.layout.withLaws(nil, func(int) bool { return true }))()
 	p.condense, p.implicit = args, integrator == 0
-	args.Vapours = alloc[aerosol.Vapour](p, device.Seats(p.q, kernel, e.boxes(), e.state.Slots)*len(e.state.Species))
+	args.Vapours = device.Make[aerosol.Vapour](p, device.Seats(p.Queue, kernel, e.boxes(), e.state.Slots)*len(e.state.Species))
 	if c.KeepTransfer {
-		p.transfer = alloc[float64](p, len(e.state.Mass))
-		p.do(func(int) { device.Copy(p.q, p.transfer, e.state.Mass) })
+		p.transfer = device.Make[float64](p, len(e.state.Mass))
+		p.do(func(int) { device.Copy(p.Queue, p.transfer, e.state.Mass) })
 	}
 	launch(p, kernel, args, &args.Step, aerosol.CondenseNeed(e.state.Slots, len(e.state.Species)))
 	if change := (&aerosol.SubtractArgs{After: e.state.Mass, Before: p.transfer}); c.KeepTransfer {
-		p.do(func(int) { device.Launch(p.q, aerosol.Subtract, change, 1, len(change.After)) })
+		p.do(func(int) { device.Launch(p.Queue, aerosol.Subtract, change, 1, len(change.After)) })
 	}
 	return nil
 }
@@ -85,9 +85,9 @@ func (p *program) feedCondensation() {
 	if p.condense == nil {
 		return
 	}
-	p.condense.Held = put(p, p.held)
+	p.condense.Held = device.Put(p, p.held)
 	if gas := p.engine.state.Gas; p.implicit && slices.ContainsFunc(p.tasks, func(t task) bool { return t.position <= 2*int(StageGas) }) {
-		p.condense.Before, p.position = alloc[aerosol.Gas](p, len(gas)), -1
-		p.do(func(int) { device.Copy(p.q, p.condense.Before, gas) })
+		p.condense.Before, p.position = device.Make[aerosol.Gas](p, len(gas)), -1
+		p.do(func(int) { device.Copy(p.Queue, p.condense.Before, gas) })
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/motes/motes/internal/table"
+	"github.com/motes/motes/internal/strictjson"
 	"github.com/motes/motes/kernels/aerosol"
 )
 
@@ -119,13 +119,9 @@ func (c Config) clone() (Config, error) {
 // UnmarshalJSON refuses keys that it does not know.
 func (c *Config) UnmarshalJSON(data []byte) error {
 	type plain Config
-	return decodeStrictly(data, (*plain)(c))
-}
-
-func decodeStrictly(data []byte, to any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	return decoder.Decode(to)
+	return decoder.Decode((*plain)(c))
 }
 
 // Processes is a list of them. In JSON each is an object with its
@@ -196,19 +192,8 @@ func decodeProcess(object map[string]json.RawMessage) (Process, error) {
 	delete(object, "per_box")
 	p := reflect.New(types[kind])
 	data, err := json.Marshal(object)
-	if err = cmp.Or(err, decodeStrictly(data, p.Interface())); err != nil {
-		var keys []string
-		for _, f := range reflect.VisibleFields(types[kind]) {
-			if name := table.Name(f); name != "-" && name != "" {
-				keys = append(keys, name)
-			}
-		}
-		return nil, fmt.Errorf("%s: %w; its keys are %q", kind, err, keys)
-	}
-	for _, f := range numbers(types[kind]) {
-		if name := table.Name(f); object[name] != nil && f.Tag.Get("default") != "" && p.Elem().FieldByIndex(f.Index).IsZero() {
-			return nil, fmt.Errorf("%s: %s = 0 would stand for the default, %s; leave it out, or give a value above 0", kind, name, f.Tag.Get("default"))
-		}
+	if err = cmp.Or(err, strictjson.Decode(data, p.Interface(), "it")); err != nil {
+		return nil, fmt.Errorf("%s: %w", kind, err)
 	}
 	if process := p.Elem().Interface().(Process); len(values) > 0 {
 		return perBox{process, values}, nil

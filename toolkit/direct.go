@@ -40,7 +40,7 @@ func (s *Simulation) Activate(particles arrow.Record) error {
 		if err != nil {
 			return nil, fmt.Errorf("particles: %w", err)
 		}
-		p := &program{arena: arena{q: s.engine.q}, engine: s.engine, layout: s.engine.layout}
+		p := &program{Arena: device.Arena{Queue: s.engine.q}, engine: s.engine, layout: s.engine.layout}
 		p.emit(added, rows)
 		return p, p.finish()
 	})
@@ -62,7 +62,7 @@ func (s *Simulation) direct(nanoseconds int, compile func() (*program, error)) e
 		if err != nil {
 			return cmp.Or(e.q.Sync(), lifecycle.Rejected(err))
 		}
-		defer p.free()
+		defer p.Free()
 		if nanoseconds == 0 {
 			return nil
 		}
@@ -123,7 +123,7 @@ func (s *Simulation) Measure(record Record) (*Results, error) {
 		if err != nil {
 			return err
 		}
-		defer r.free()
+		defer r.Free()
 		r.take(s.Time())
 		return r.flush()
 	})

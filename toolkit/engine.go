@@ -22,55 +22,13 @@ type engine struct {
 	functions []string // the user's, in the order of their causes of fault
 }
 
-// arena allocates device memory that is freed together, and keeps the first error.
-type arena struct {
-	q     *device.Queue
-	frees []func()
-	err   error
+func putParticles(a device.Allocator, p aerosol.Particles) aerosol.Particles {
+	return aerosol.Particles{Number: device.Put(a, p.Number), Charge: device.Put(a, p.Charge), Mass: device.Put(a, p.Mass), Stride: p.Stride}
 }
 
-func (a *arena) memory() *arena { return a }
-
-func (a *arena) fail(err error) { a.err = cmp.Or(a.err, err) }
-
-func (a *arena) free() {
-	for _, free := range a.frees {
-		free()
-	}
-	a.frees = nil
-}
-
-type allocator interface{ memory() *arena }
-
-// alloc returns n zeroed items, or nil after an error.
-func alloc[T any](from allocator, n int) []T {
-	a := from.memory()
-	if a.err != nil || n == 0 {
-		return nil
-	}
-	s, err := device.Alloc[T](a.q, n)
-	if a.fail(err); err == nil {
-		a.frees = append(a.frees, func() { device.Free(a.q, s) })
-	}
-	return s
-}
-
-// put returns a copy of host on the device, or nil after an error.
-func put[T any](from allocator, host []T) []T {
-	s := alloc[T](from, len(host))
-	if a := from.memory(); s != nil {
-		a.fail(device.Upload(a.q, s, host))
-	}
-	return s
-}
-
-func putParticles(a allocator, p aerosol.Particles) aerosol.Particles {
-	return aerosol.Particles{Number: put(a, p.Number), Charge: put(a, p.Charge), Mass: put(a, p.Mass), Stride: p.Stride}
-}
-
-func allocLike(a allocator, p aerosol.Particles) aerosol.Particles {
+func allocLike(a device.Allocator, p aerosol.Particles) aerosol.Particles {
 	n := len(p.Number)
-	return aerosol.Particles{Number: alloc[float64](a, n), Charge: alloc[float64](a, n), Mass: alloc[float64](a, len(p.Mass)), Stride: n}
+	return aerosol.Particles{Number: device.Make[float64](a, n), Charge: device.Make[float64](a, n), Mass: device.Make[float64](a, len(p.Mass)), Stride: n}
 }
 
 func copyParticles(q *device.Queue, to, from aerosol.Particles) {
@@ -80,17 +38,17 @@ func copyParticles(q *device.Queue, to, from aerosol.Particles) {
 }
 
 func newEngine(q *device.Queue, s *State, clock aerosol.Clock, seed uint64) (*engine, error) {
-	a := &arena{q: q}
+	a := &device.Arena{Queue: q}
 	e := &engine{q: q, layout: &State{species: s.species, slots: s.slots, boxes: s.boxes, gas: s.gas, laws: s.laws}}
 	for _, l := range s.laws {
 		e.functions = append(e.functions, l.title())
 	}
 	e.state = aerosol.State{
-		Particles: putParticles(a, s.particles), Slots: s.slots, Species: put(a, s.kernelSpecies()),
-		Boxes: put(a, s.boxes), Gas: put(a, s.gas), Clock: put(a, []aerosol.Clock{clock}), Seed: seed,
+		Particles: putParticles(a, s.particles), Slots: s.slots, Species: device.Put(a, s.kernelSpecies()),
+		Boxes: device.Put(a, s.boxes), Gas: device.Put(a, s.gas), Clock: device.Put(a, []aerosol.Clock{clock}), Seed: seed,
 	}
-	e.first = alloc[aerosol.Fault](a, 1)
-	return e, a.err
+	e.first = device.Make[aerosol.Fault](a, 1)
+	return e, a.Err
 }
 
 func (e *engine) boxes() int { return len(e.state.Boxes) }
@@ -159,11 +117,11 @@ func (e *engine) sync() error {
 // keep copies the state aside, for restore.
 func (e *engine) keep() error {
 	if e.backup.Boxes == nil {
-		a := &arena{q: e.q}
-		backup := aerosol.State{Particles: allocLike(a, e.state.Particles), Boxes: alloc[aerosol.Box](a, e.boxes()), Gas: alloc[aerosol.Gas](a, len(e.state.Gas))}
-		if a.err != nil {
-			a.free()
-			return a.err
+		a := &device.Arena{Queue: e.q}
+		backup := aerosol.State{Particles: allocLike(a, e.state.Particles), Boxes: device.Make[aerosol.Box](a, e.boxes()), Gas: device.Make[aerosol.Gas](a, len(e.state.Gas))}
+		if a.Err != nil {
+			a.Free()
+			return a.Err
 		}
 		e.backup = backup
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow"
 
+	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/internal/table"
 	"github.com/motes/motes/kernels/aerosol"
 )
@@ -134,9 +135,9 @@ func (f Forcing) prepare(p *program, _ []Process) error {
 		err = errors.Join(err, fmt.Errorf("%w: a prescribed volume would undo Resampling's scaling of it; leave min_scale at 1", ErrUnsupportedCapability))
 	}
 	if f.Series[dilutionColumn] != nil {
-		p.dilution, p.prescribed = spread(p.dilution, 1), alloc[float64](p, p.engine.boxes())
+		p.dilution, p.prescribed = spread(p.dilution, 1), device.Make[float64](p, p.engine.boxes())
 	}
-	args := &aerosol.PrescribeArgs{Rows: put(p, rows), Times: put(p, times), Values: put(p, values), Targets: put(p, codes), Dilution: p.prescribed}
+	args := &aerosol.PrescribeArgs{Rows: device.Put(p, rows), Times: device.Put(p, times), Values: device.Put(p, values), Targets: device.Put(p, codes), Dilution: p.prescribed}
 	hooks := p.layout.withLaws(nil, func(s int) bool { return slices.Contains(codes, aerosol.SetSaturation+s) })
 	p.mayFault = p.mayFault || hooks != nil
 	defer p.bind(aerosol.Prescribe, hooks)()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/internal/hook"
 	"github.com/motes/motes/kernels/aerosol"
 )
@@ -79,7 +80,7 @@ func (Dilution) prepare(p *program, each []Process) error {
 // dilute adds one kernel for the sum of all rates, prescribed ones too.
 func (p *program) dilute() {
 	if p.dilution != nil {
-		args := &aerosol.DiluteArgs{Rates: put(p, p.dilution), Prescribed: p.prescribed}
+		args := &aerosol.DiluteArgs{Rates: device.Put(p, p.dilution), Prescribed: p.prescribed}
 		p.position = 2 * int(StageDilution)
 		launch(p, aerosol.Dilute, args, &args.Step, aerosol.Need{})
 	}
@@ -117,7 +118,7 @@ func (m MeasuredLoss) prepare(p *program, each []Process) error {
 	if err != nil {
 		return err
 	}
-	return p.deposit(&aerosol.DepositArgs{LogDiameters: put(p, logs), Rate: put(p, m.Rates), Walls: convert(p, each, func(m MeasuredLoss) (aerosol.Wall, error) {
+	return p.deposit(&aerosol.DepositArgs{LogDiameters: device.Put(p, logs), Rate: device.Put(p, m.Rates), Walls: convert(p, each, func(m MeasuredLoss) (aerosol.Wall, error) {
 		return aerosol.Wall{Model: aerosol.MeasuredWall, Factor: m.Factor, Sample: m.Sample}, nil
 	})}, nil)
 }
@@ -126,7 +127,7 @@ var diameterRule = rule{1e-11, 1, "m", "100 nm is 100e-9"}
 
 func (p *program) deposit(args *aerosol.DepositArgs, hooks hook.Set) error {
 	if p.lasting && args.Loss == nil { // A user's rate may depend on the time and the gas.
-		args.Memos = alloc[aerosol.Memo](p, len(p.engine.state.Number))
+		args.Memos = device.Make[aerosol.Memo](p, len(p.engine.state.Number))
 	}
 	kernel := forWidth(p.engine, aerosol.Deposit3, aerosol.Deposit8, aerosol.Deposit32)
 	defer p.bind(kernel, hooks)()

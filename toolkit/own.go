@@ -100,7 +100,7 @@ func (o Own) prepare(p *program, each []Process) error {
 		p.mechanisms = spread(p.mechanisms, 1)
 		p.ownKernel = ownKernel{f, settings, hooks, !slices.ContainsFunc(each, func(p Process) bool { return p.(Own).Bound == 0 })}
 	case aerosol.LossHook:
-		return p.deposit(&aerosol.DepositArgs{Walls: put(p, []aerosol.Wall{{}}), Own: settings, Loss: f}, hooks)
+		return p.deposit(&aerosol.DepositArgs{Walls: device.Put(p, []aerosol.Wall{{}}), Own: settings, Loss: f}, hooks)
 	case aerosol.NucleationHook:
 		n, err := checked("nucleation", o.Nucleation)
 		if err == nil && (n.Activation != 0 || n.Kinetic != 0 || n.Survival != 1) {
@@ -147,7 +147,7 @@ func (o Own) settings(p *program, each []Process) (s aerosol.Own, err error) {
 		parameters := [aerosol.MaxNamed]float64{o.Parameter0, o.Parameter1, o.Parameter2, o.Parameter3}
 		return aerosol.OwnBox{Bound: cmp.Or(o.Bound, math.Inf(1)), Parameter: parameters}, nil
 	})
-	return s, p.err
+	return s, p.Err
 }
 
 // blame returns the first of a function's causes of fault.
@@ -175,19 +175,19 @@ func (e *engine) explainOwn(f aerosol.Fault) error {
 // bind has a GPU run a version of the kernel with the hooks bound, in what is added until release is called.
 func (p *program) bind(kernel any, hooks hook.Set) (release func()) {
 	for _, functions := range hooks {
-		if p.err == nil && p.q.Device().IsGPU() {
+		if p.Err == nil && p.Queue.Device().IsGPU() {
 			if err := functions[0].Build(kernel, hooks, func(ptx []byte) (err error) {
-				p.build, err = p.q.Device().Load(kernel, ptx)
+				p.build, err = p.Queue.Device().Load(kernel, ptx)
 				return err
 			}); err != nil {
-				p.fail(fmt.Errorf("%w: your function cannot run on the GPU: %w", ErrUnsupportedProcess, err))
+				p.Fail(fmt.Errorf("%w: your function cannot run on the GPU: %w", ErrUnsupportedProcess, err))
 			}
 		}
 		break // Any one of them builds with all.
 	}
-	p.q.Use(p.build)
+	p.Queue.Use(p.build)
 	return func() {
 		p.build = device.Build{}
-		p.q.Use(p.build)
+		p.Queue.Use(p.build)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/internal/table"
 )
 
@@ -144,9 +145,9 @@ func convert[P Process, K any](p *program, each []Process, to func(P) (K, error)
 	for b := range each {
 		var err error
 		if all[b], err = to(each[b].(P)); err != nil {
-			p.fail(p.layout.inBox(err, b, len(each)))
+			p.Fail(p.layout.inBox(err, b, len(each)))
 			return nil
 		}
 	}
-	return put(p, all)
+	return device.Put(p, all)
 }

@@ -12,7 +12,7 @@ import (
 
 // program is the work of one step, with the parameters that it keeps on the device.
 type program struct {
-	arena
+	device.Arena
 	engine     *engine
 	layout     *State
 	seconds    float64 // of its longest step
@@ -53,7 +53,7 @@ func position(p Process) int {
 
 // compile checks the processes and readies them for steps of up to the given length. It changes no state.
 func (e *engine) compile(processes Processes, seconds float64, resampling Resampling, scheduled bool) (*program, error) {
-	p := &program{arena: arena{q: e.q}, engine: e, layout: e.layout, seconds: seconds, resampling: resampling.kernel(), claimed: map[string]bool{}}
+	p := &program{Arena: device.Arena{Queue: e.q}, engine: e, layout: e.layout, seconds: seconds, resampling: resampling.kernel(), claimed: map[string]bool{}}
 	p.lasting = scheduled && !slices.ContainsFunc(processes, func(p Process) bool {
 		f, _ := unwrap(p).Process.(Forcing)
 		return f.Series["temperature_k"] != nil || p.Stage() == StageCondensation || p.kind() == ParticleTransport{}.kind()
@@ -67,8 +67,8 @@ func (e *engine) compile(processes Processes, seconds float64, resampling Resamp
 		if err == nil {
 			err = each[0].prepare(p, each)
 		}
-		if err = cmp.Or(err, p.err); err != nil {
-			p.free()
+		if err = cmp.Or(err, p.Err); err != nil {
+			p.Free()
 			return nil, fmt.Errorf("%s: %w", process.kind(), err)
 		}
 	}
@@ -81,19 +81,19 @@ func (e *engine) compile(processes Processes, seconds float64, resampling Resamp
 // finish orders the tasks and reserves their scratch. After an error the program holds no memory.
 func (p *program) finish() error {
 	slices.SortStableFunc(p.tasks, func(a, b task) int { return a.position - b.position })
-	if p.err == nil {
-		p.err = p.engine.reserve(p.need)
+	if p.Err == nil {
+		p.Err = p.engine.reserve(p.need)
 	}
-	if p.err != nil {
-		p.free()
+	if p.Err != nil {
+		p.Free()
 	}
-	return p.err
+	return p.Err
 }
 
 // claim refuses a second process of a sort.
 func (p *program) claim(what string) {
 	if p.claimed[what] {
-		p.fail(fmt.Errorf("%s is given twice, want it once", what))
+		p.Fail(fmt.Errorf("%s is given twice, want it once", what))
 	}
 	p.claimed[what] = true
 }
@@ -113,16 +113,16 @@ func launch[A any](p *program, kernel func(*team.Team, *A), args *A, step *aeros
 
 func launchShaped[A any](p *program, kernel func(*team.Team, *A), args *A, step *aerosol.Step, need aerosol.Need, jobs, items int) {
 	if need != (aerosol.Need{}) {
-		seats := device.Seats(p.q, kernel, jobs, items)
+		seats := device.Seats(p.Queue, kernel, jobs, items)
 		p.need = aerosol.Need{Floats: max(p.need.Floats, seats*need.Floats), Ints: max(p.need.Ints, seats*need.Ints)}
 	}
 	build := p.build
 	p.do(func(nanoseconds int) {
 		*step = p.engine.step(nanoseconds)
 		step.Need = need
-		p.q.Use(build)
-		device.Launch(p.q, kernel, args, jobs, items)
-		p.q.Use(device.Build{})
+		p.Queue.Use(build)
+		device.Launch(p.Queue, kernel, args, jobs, items)
+		p.Queue.Use(device.Build{})
 	})
 }
 

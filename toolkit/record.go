@@ -72,7 +72,7 @@ func (r Record) check() error {
 
 // recorder takes diagnostics into a buffer on the device, and empties it into Results when it must.
 type recorder struct {
-	arena
+	device.Arena
 	engine   *engine
 	record   Record
 	results  *Results
@@ -93,7 +93,7 @@ type spectrum struct {
 const bufferBytes = 4 << 20
 
 func newRecorder(e *engine, record Record, results *Results, most int) (*recorder, error) {
-	r := &recorder{arena: arena{q: e.q}, engine: e, record: record, results: results}
+	r := &recorder{Arena: device.Arena{Queue: e.q}, engine: e, record: record, results: results}
 	edges := [2][]float64{record.Bins}
 	if len(record.Supersaturations) > 0 {
 		edges[1] = append([]float64{-1}, record.Supersaturations...)
@@ -103,15 +103,15 @@ func newRecorder(e *engine, record Record, results *Results, most int) (*recorde
 		uintptr(len(edges[0])+len(edges[1]))*unsafe.Sizeof(aerosol.Bin{})
 	r.capacity = min(most, max(1, bufferBytes/(int(size)*e.boxes())))
 	r.times = make([]float64, 0, r.capacity)
-	r.totals, r.budgets = alloc[aerosol.Totals](r, r.capacity*e.boxes()), alloc[aerosol.Budget](r, r.capacity*len(e.state.Gas))
+	r.totals, r.budgets = device.Make[aerosol.Totals](r, r.capacity*e.boxes()), device.Make[aerosol.Budget](r, r.capacity*len(e.state.Gas))
 	for i := range r.spectra {
-		r.spectra[i].args.Edges = put(r, edges[i])
-		r.spectra[i].bins = alloc[aerosol.Bin](r, r.capacity*e.boxes()*max(0, len(edges[i])-1))
+		r.spectra[i].args.Edges = device.Put(r, edges[i])
+		r.spectra[i].bins = device.Make[aerosol.Bin](r, r.capacity*e.boxes()*max(0, len(edges[i])-1))
 	}
-	if r.err != nil {
-		r.free()
+	if r.Err != nil {
+		r.Free()
 	}
-	return r, r.err
+	return r, r.Err
 }
 
 func (r *recorder) full() bool { return len(r.times) == r.capacity }
@@ -145,8 +145,8 @@ func (r *recorder) flush() (err error) {
 	}
 	b := batch{
 		layout: r.engine.layout, record: r.record, times: r.times,
-		totals: fetch(r.q, rows(r, r.totals, 0, n), &err), budgets: fetch(r.q, rows(r, r.budgets, 0, n), &err),
-		sizes: fetch(r.q, rows(r, r.spectra[0].bins, 0, n), &err), ccn: fetch(r.q, rows(r, r.spectra[1].bins, 0, n), &err),
+		totals: fetch(r.Queue, rows(r, r.totals, 0, n), &err), budgets: fetch(r.Queue, rows(r, r.budgets, 0, n), &err),
+		sizes: fetch(r.Queue, rows(r, r.spectra[0].bins, 0, n), &err), ccn: fetch(r.Queue, rows(r, r.spectra[1].bins, 0, n), &err),
 	}
 	if err == nil {
 		err = r.results.append(&b)

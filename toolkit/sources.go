@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/internal/hook"
 	"github.com/motes/motes/kernels/aerosol"
 	"github.com/motes/motes/kernels/formulas"
@@ -125,7 +126,7 @@ func freshSlots(capacity int) int { return max(1, capacity/4096) }
 
 // emit adds the activation of particles, whose numbers are per second.
 func (p *program) emit(particles aerosol.Particles, rows []aerosol.Span) {
-	args := &aerosol.EmitArgs{Resampling: p.resampling, Emitted: putParticles(p, particles), Rows: put(p, rows)}
+	args := &aerosol.EmitArgs{Resampling: p.resampling, Emitted: putParticles(p, particles), Rows: device.Put(p, rows)}
 	p.mayFault = true
 	launch(p, aerosol.Emit, args, &args.Step, aerosol.AdmitNeed(p.layout.slots, len(p.layout.species)))
 }
@@ -153,7 +154,7 @@ func (n Nucleation) nucleate(p *program, each []Process, args *aerosol.NucleateA
 	if err := cmp.Or(clusterErr, moleculesErr, temperatureErr, saturationErr); err != nil {
 		return err
 	}
-	args.Resampling, args.Cluster = p.resampling, put(p, cluster)
+	args.Resampling, args.Cluster = p.resampling, device.Put(p, cluster)
 	args.Laws = convert(p, each, func(n Nucleation) (aerosol.Nucleation, error) {
 		if n.Slots = cmp.Or(n.Slots, freshSlots(p.layout.slots)); n.Whole {
 			n.Slots = 0

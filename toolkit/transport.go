@@ -102,7 +102,7 @@ func (n *network) add(edge Edge, from, to int, species speciesList) error {
 // upload returns the map on the device, and the most links into any box.
 func (n *network) upload(p *program) (m aerosol.Map, most int) {
 	m, _, most = aerosol.NewMap(len(p.layout.boxes), n.links)
-	return aerosol.Map{Junctions: put(p, m.Junctions), Links: put(p, m.Links), Arrivals: put(p, m.Arrivals)}, most
+	return aerosol.Map{Junctions: device.Put(p, m.Junctions), Links: device.Put(p, m.Links), Arrivals: device.Put(p, m.Arrivals)}, most
 }
 
 func (t GasTransport) prepare(p *program, _ []Process) error {
@@ -112,9 +112,9 @@ func (t GasTransport) prepare(p *program, _ []Process) error {
 		return err
 	}
 	gas := p.engine.state.Gas
-	args := &aerosol.CarryGasArgs{Inflow: put(p, n.inflow), Before: alloc[aerosol.Gas](p, len(gas))}
+	args := &aerosol.CarryGasArgs{Inflow: device.Put(p, n.inflow), Before: device.Make[aerosol.Gas](p, len(gas))}
 	args.Map, _ = n.upload(p)
-	p.do(func(int) { device.Copy(p.q, args.Before, gas) })
+	p.do(func(int) { device.Copy(p.Queue, args.Before, gas) })
 	launchShaped(p, aerosol.CarryGas, args, &args.Step, aerosol.Need{}, 1, len(gas))
 	return nil
 }
@@ -134,7 +134,7 @@ func (t ParticleTransport) prepare(p *program, _ []Process) error {
 		return fmt.Errorf("%w: a box draws on %d slots, want at most %d; use fewer edges or slots", ErrUnsupportedCapability, entries, aerosol.MaxEntries)
 	}
 	args := &aerosol.CarryParticlesArgs{
-		Map: m, Resampling: p.resampling, Before: allocLike(p, state.Particles), Departures: alloc[aerosol.Departure](p, len(state.Boxes)),
+		Map: m, Resampling: p.resampling, Before: allocLike(p, state.Particles), Departures: device.Make[aerosol.Departure](p, len(state.Boxes)),
 	}
 	p.mayFault = true
 	launch(p, aerosol.Depart, args, &args.Step, aerosol.Need{})

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/kernels/lattice"
-	"gonum.org/v1/gonum/spatial/r2"
 )
 
 // BlowUp says when and where a flow left the range that a lattice can carry.
@@ -52,8 +53,8 @@ func (e *engine[S, T]) snapshot() (back func()) {
 		buffer, odd := l.buffer, l.odd
 		data, kept := l.args.Grid.Data[9*buffer*l.plane:][:9*l.plane], spare[:9*l.plane]
 		spare = spare[len(kept):]
-		device.Copy(e.queue, kept, data)
-		restores = append(restores, func() { device.Copy(e.queue, data, kept); l.moveTo(buffer, odd) })
+		device.Copy(e.Queue, kept, data)
+		restores = append(restores, func() { device.Copy(e.Queue, data, kept); l.moveTo(buffer, odd) })
 	}
 	return func() {
 		for _, restore := range restores {
@@ -70,7 +71,7 @@ func (e *engine[S, T]) run(step int64, n int) (*BlowUp, error) {
 	}
 	base := e.levels[0]
 	if !slices.Equal(ramp, e.ramp) {
-		if err := device.Upload(e.queue, base.args.Boundaries.Ramp, ramp); err != nil {
+		if err := device.Upload(e.Queue, base.args.Boundaries.Ramp, ramp); err != nil {
 			return nil, err
 		}
 		e.ramp = ramp
@@ -79,7 +80,7 @@ func (e *engine[S, T]) run(step int64, n int) (*BlowUp, error) {
 	for ; e.graphs != nil && n-done >= graphSteps; done += graphSteps {
 		key := graphKey{done, base.buffer, base.odd}
 		if e.graphs[key] == nil {
-			graph, err := e.queue.Record(func() { e.steps(done, done+graphSteps) })
+			graph, err := e.Queue.Record(func() { e.steps(done, done+graphSteps) })
 			if err != nil {
 				return nil, err
 			}
@@ -162,18 +163,18 @@ const worthSharing, itemsToShare = 1 << 17, 1024
 func (e *engine[S, T]) jobs(l *level[S, T], rects []rect) []rect {
 	if e.gpu {
 		width := int32(cmp.Or(e.Physics.Threads, threads)+31) &^ 31 // A thread takes two cells, once.
-		return upload(e, chop(l.swept(rects), width, 2*width))
+		return chop(l.swept(rects), width, 2*width)
 	}
-	return upload(e, chop(l.swept(rects), l.NX, worthSharing/8))
+	return chop(l.swept(rects), l.NX, worthSharing/8)
 }
 
 // launch runs a kernel with a block or one goroutine for each job. Work is roughly in collisions.
 func (e *engine[S, T]) launch(kernel lattice.Kernel[S, T], a *lattice.Args[S, T], jobs, threads, work int) {
 	items := threads
-	if !e.queue.Device().IsGPU() { // The items then only decide whether to wake other cores.
+	if !e.Queue.Device().IsGPU() { // The items then only decide whether to wake other cores.
 		kernel, items = lattice.OnCPU(kernel), itemsToShare*min(work/worthSharing, 1)
 	}
-	device.LaunchBlocks(e.queue, kernel, a, jobs, items, threads)
+	device.LaunchBlocks(e.Queue, kernel, a, jobs, items, threads)
 }
 
 func (e *engine[S, T]) sweep(l *level[S, T]) {
@@ -226,7 +227,7 @@ func (e *engine[S, T]) results(l *level[S, T], task int32, results []lattice.Ter
 	l.args.Results = results
 	e.serve(&l.args, task, len(results), work/len(results))
 	host := make([]lattice.Term, len(results))
-	return host, device.Download(e.queue, host, results)
+	return host, device.Download(e.Queue, host, results)
 }
 
 // collect adds up the gauges of all levels over the last n steps, in the coarsest level's units.

@@ -43,16 +43,16 @@ func Start(q *device.Queue, m *Mesh) (Engine, error) {
 
 type engine[S lattice.Stored, T lattice.Real] struct {
 	Mesh
-	queue   *device.Queue
-	kernels lattice.Kernels[S, T]
-	gpu     bool // Order the work as for a GPU.
-	levels  []*level[S, T]
-	pass    pass // The way of taking several steps at once.
-	batch   int
-	ramp    []float64 // What the device holds.
-	spare   []S       // For a small grid, its populations when the batch began.
-	err     error     // The first failure to allocate or upload.
+	device.Arena // Only closing the queue frees it.
+	kernels      lattice.Kernels[S, T]
+	gpu          bool // Order the work as for a GPU.
+	levels       []*level[S, T]
+	pass         pass // The way of taking several steps at once.
+	batch        int
+	ramp         []float64 // What the device holds.
+	spare        []S       // For a small grid, its populations when the batch began.
 
+	tuned   device.Arena // What each Tune replaces.
 	graphs  map[graphKey]*device.Graph
 	failing bool
 }
@@ -77,15 +77,15 @@ type level[S lattice.Stored, T lattice.Real] struct {
 const smallGrid = 1 << 20
 
 func start[S lattice.Stored, T lattice.Real](q *device.Queue, m *Mesh, kernels lattice.Kernels[S, T], gpu bool) (*engine[S, T], error) {
-	e := &engine[S, T]{Mesh: *m, queue: q, kernels: kernels, gpu: gpu}
+	e := &engine[S, T]{Mesh: *m, Arena: device.Arena{Queue: q}, tuned: device.Arena{Queue: q}, kernels: kernels, gpu: gpu}
 	e.batch = e.longestBatch()
-	e.place(m.Levels[0]).args.Boundaries.Ramp = alloc[float64](e, e.batch+1)
+	e.place(m.Levels[0]).args.Boundaries.Ramp = device.Make[float64](e, e.batch+1)
 	if m.Updates() <= smallGrid && !m.InPlace {
 		n := 0
 		for _, l := range e.levels {
 			n += 9 * l.plane
 		}
-		e.spare = alloc[S](e, n)
+		e.spare = device.Make[S](e, n)
 	}
 	e.choosePass()
 	return e, e.Tune(m.Physics)
@@ -118,9 +118,9 @@ func (e *engine[S, T]) place(geometry *Level) *level[S, T] {
 		buffers = 1
 	}
 	a, b := &l.args, &l.args.Boundaries
-	a.Grid = lattice.Grid[S, T]{Data: alloc[S](e, buffers*9*l.plane), NX: l.NX, NY: l.NY, Pitch: l.pitch(), Now: l.view(0, false)}
-	a.Grid.Shear = alloc[T](e, int(l.NX)+2*lattice.MarchWidth)
-	a.Idle, a.FirstTerm, a.Ray = upload(e, l.Kinds), upload(e, l.firstTerm), !e.UniformExplosion
+	a.Grid = lattice.Grid[S, T]{Data: device.Make[S](e, buffers*9*l.plane), NX: l.NX, NY: l.NY, Pitch: l.pitch(), Now: l.view(0, false)}
+	a.Grid.Shear = device.Make[T](e, int(l.NX)+2*lattice.MarchWidth)
+	a.Idle, a.FirstTerm, a.Ray = device.Put(e, l.Kinds), device.Put(e, l.firstTerm), !e.UniformExplosion
 	a.Start.Sum = e.RestSum()
 
 	firstCopy, firstLink := make([]int32, l.NY+1), make([]int32, l.NY+1)
@@ -134,19 +134,19 @@ func (e *engine[S, T]) place(geometry *Level) *level[S, T] {
 		}
 		firstCopy[y+1], firstLink[y+1] = int32(len(b.Copies)), int32(len(b.Links))
 	}
-	a.FirstCopy, a.FirstLink = upload(e, firstCopy), upload(e, firstLink)
-	b.Copies, b.Links, b.Spins = upload(e, b.Copies), upload(e, b.Links), alloc[float64](e, len(e.Bodies))
+	a.FirstCopy, a.FirstLink = device.Put(e, firstCopy), device.Put(e, firstLink)
+	b.Copies, b.Links, b.Spins = device.Put(e, b.Copies), device.Put(e, b.Links), device.Make[float64](e, len(e.Bodies))
 
 	steps := e.batch<<l.Depth + 1
 	b.PerStep = l.firstTerm[e.gauges()]
-	if b.Terms = alloc[lattice.Term](e, steps*int(b.PerStep)); b.PerStep > 0 {
-		l.sums = alloc[lattice.Term](e, steps*e.gauges())
+	if b.Terms = device.Make[lattice.Term](e, steps*int(b.PerStep)); b.PerStep > 0 {
+		l.sums = device.Make[lattice.Term](e, steps*e.gauges())
 	}
-	l.reports = alloc[lattice.Term](e, int(min(l.NY, 1024)))
+	l.reports = device.Make[lattice.Term](e, int(min(l.NY, 1024)))
 
 	for _, geometry := range l.Children {
 		child := e.place(geometry)
-		child.rings = upload(e, l.Level.rings(geometry))
+		child.rings = device.Put(e, l.Level.rings(geometry))
 		l.children = append(l.children, child)
 	}
 	return l
@@ -185,21 +185,6 @@ func (l *level[S, T]) moveTo(buffer int, odd bool) {
 
 func (e *engine[S, T]) gauges() int { return len(e.Bodies) + len(e.Sensors) }
 
-func alloc[V any, S lattice.Stored, T lattice.Real](e *engine[S, T], n int) (s []V) {
-	if e.err == nil {
-		s, e.err = device.Alloc[V](e.queue, n)
-	}
-	return s
-}
-
-func upload[V any, S lattice.Stored, T lattice.Real](e *engine[S, T], host []V) []V {
-	s := alloc[V](e, len(host))
-	if e.err == nil {
-		e.err = device.Upload(e.queue, s, host)
-	}
-	return s
-}
-
 func (e *engine[S, T]) Batch() int { return e.batch }
 
 func (e *engine[S, T]) FailAfterHops() { e.failing = true }
@@ -212,6 +197,7 @@ func (e *engine[S, T]) Tune(physics Physics) error {
 	if e.gpu && e.Updates() <= tiledGrid {
 		e.graphs = map[graphKey]*device.Graph{}
 	}
+	e.tuned.Free()
 	for _, l := range e.levels {
 		g := &l.args.Grid
 		g.Rates = Rates[T](&e.Problem, l.Level)
@@ -219,13 +205,11 @@ func (e *engine[S, T]) Tune(physics Physics) error {
 		for i := range shear {
 			shear[i] = T(1 / e.tauAt(l.Level, l.Centre(int32(i)-lattice.Frame, 0).X))
 		}
-		if e.err == nil {
-			e.err = device.Upload(e.queue, g.Shear, shear)
-		}
-		device.Free(e.queue, l.all)
-		l.all = e.jobs(l, []rect{l.whole()})
+		device.Fill(e, g.Shear, shear)
+		l.all = device.Put(&e.tuned, e.jobs(l, []rect{l.whole()}))
 	}
-	return e.err
+	e.Fail(e.tuned.Err)
+	return e.Err
 }
 
 func (e *engine[S, T]) Spin(spins []float64) (err error) {
@@ -234,7 +218,7 @@ func (e *engine[S, T]) Spin(spins []float64) (err error) {
 		for i := range scaled {
 			scaled[i] *= l.Size
 		}
-		err = errors.Join(err, device.Upload(e.queue, l.args.Boundaries.Spins, scaled))
+		err = errors.Join(err, device.Upload(e.Queue, l.args.Boundaries.Spins, scaled))
 	}
 	return err
 }
@@ -253,7 +237,7 @@ func (e *engine[S, T]) Upload(level int, from Populations) error {
 		for y := range len(dense) / int(l.NX) {
 			copy(staged[y*int(l.pitch()):], dense[y*int(l.NX):][:l.NX])
 		}
-		return device.Upload(e.queue, onDevice, staged)
+		return device.Upload(e.Queue, onDevice, staged)
 	})
 }
 
@@ -261,7 +245,7 @@ func (e *engine[S, T]) Download(level int) (Populations, error) {
 	l := e.levels[level]
 	to := NewPopulations(e.Storage, len(l.Kinds))
 	err := l.planes(to, func(onDevice, staged, dense []S) error {
-		err := device.Download(e.queue, staged, onDevice)
+		err := device.Download(e.Queue, staged, onDevice)
 		for y := range len(dense) / int(l.NX) {
 			copy(dense[y*int(l.NX):][:l.NX], staged[y*int(l.pitch()):])
 		}

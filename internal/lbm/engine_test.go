@@ -8,10 +8,11 @@ import (
 	"slices"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/internal/testkit"
 	"github.com/motes/motes/kernels/lattice"
-	"pgregory.net/rapid"
 )
 
 func eachDevice(t *testing.T, test func(*testing.T, *device.Device)) {
@@ -149,7 +150,7 @@ func comparePaths[S lattice.Stored, T lattice.Real](t *rapid.T, d *device.Device
 	first := rapid.IntRange(1, 11).Draw(t, "steps")
 	run := func(d *device.Device, p Problem, gpu bool, choose func(*engine[S, T]) pass, batches ...int) []float64 {
 		e := noisy(t, d, p, k, gpu)
-		defer func() { must(t, e.queue.Close()) }()
+		defer func() { must(t, e.Queue.Close()) }()
 		e.pass = choose(e)
 		return outcome(t, e, len(e.levels), batches...)
 	}
@@ -196,11 +197,11 @@ func TestAuditOfOneCoarseStep(t *testing.T) {
 	eachDevice(t, func(t *testing.T, d *device.Device) {
 		e := noisy(t, d, sixteen, lattice.Kernels64, d.IsGPU())
 		for _, l := range e.levels {
-			l.args.Grid.Tally, l.args.Grid.TallyOrigin = alloc[int32](e, lattice.Events*l.plane), int32(l.view(0, false)[0])
+			l.args.Grid.Tally, l.args.Grid.TallyOrigin = device.Make[int32](e, lattice.Events*l.plane), int32(l.view(0, false)[0])
 		}
 		source := func() []float64 { // The coarse populations that the step reads.
 			data := make([]float64, 9*e.levels[0].plane)
-			must(t, device.Download(e.queue, data, e.levels[0].args.Grid.Data[:len(data)]))
+			must(t, device.Download(e.Queue, data, e.levels[0].args.Grid.Data[:len(data)]))
 			return data
 		}
 		e.bound(e.levels[0], 0)
@@ -216,7 +217,7 @@ func TestAuditOfOneCoarseStep(t *testing.T) {
 		}
 		for _, l := range e.levels {
 			tally := make([]int32, len(l.args.Grid.Tally))
-			must(t, device.Download(e.queue, tally, l.args.Grid.Tally))
+			must(t, device.Download(e.Queue, tally, l.args.Grid.Tally))
 			for x, y := range cells(grown(l.whole(), lattice.Frame)) {
 				var want [lattice.Events]int32
 				if holds(l.whole(), x, y) && l.IsFluid(x, y) {
@@ -250,7 +251,7 @@ func TestNothingButLeavesIsRead(t *testing.T) {
 			for _, l := range e.levels {
 				g := &l.args.Grid
 				clean, poisoned := make([]float64, len(g.Data)), slices.Repeat([]float64{math.NaN()}, len(g.Data))
-				must(t, device.Download(e.queue, clean, g.Data))
+				must(t, device.Download(e.Queue, clean, g.Data))
 				for x, y := range cells(l.whole()) {
 					for _, first := range g.Now {
 						if i := first + int(l.address(x, y)); l.IsFluid(x, y) {
@@ -258,7 +259,7 @@ func TestNothingButLeavesIsRead(t *testing.T) {
 						}
 					}
 				}
-				must(t, device.Upload(e.queue, g.Data, poisoned))
+				must(t, device.Upload(e.Queue, g.Data, poisoned))
 			}
 			compare(t, "with NaN in all else", outcome(t, e, 2, 8), want, 0)
 		}

@@ -75,7 +75,7 @@ func (e *engine[S, T]) waves() pass {
 			}
 		}
 		w.Prepare()
-		device.Launch(e.queue, lattice.OnCPU(lattice.Wave[S, T]), w, w.Jobs, itemsToShare)
+		device.Launch(e.Queue, lattice.OnCPU(lattice.Wave[S, T]), w, w.Jobs, itemsToShare)
 		return int(w.Steps)
 	}
 }
@@ -92,7 +92,7 @@ func (e *engine[S, T]) marches(most float64) pass {
 		strips := slices.DeleteFunc(chop([]rect{l.whole()}, lattice.MarchWidth, rows*lattice.MarchWidth), func(r rect) bool {
 			return len(l.swept([]rect{r})) == 0
 		})
-		l.plan = plan{upload(e, strips), e.jobs(l, narrow), e.jobs(l, wide)}
+		l.plan = plan{device.Put(e, strips), device.Put(e, e.jobs(l, narrow)), device.Put(e, e.jobs(l, wide))}
 	}
 	return func(done, left int) int {
 		if left < lattice.MarchSteps {

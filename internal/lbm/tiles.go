@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/motes/motes/internal/device"
 	"github.com/motes/motes/kernels/lattice"
 )
 
@@ -23,7 +24,7 @@ func tileShape(nx, ny, rows, places int32) (steps, w, h int32) {
 // tiles plans the tile kernel. Each tile has its own copy of the links in its window.
 func (e *engine[S, T]) tiles(l *level[S, T]) pass {
 	const width = lattice.WindowWidth
-	steps, w, h := tileShape(l.NX, l.NY, lattice.WindowRows[S](), 2*int32(e.queue.Device().Multiprocessors()))
+	steps, w, h := tileShape(l.NX, l.NY, lattice.WindowRows[S](), 2*int32(e.Queue.Device().Multiprocessors()))
 	linksOf := map[int32][]*link{}
 	for i := range l.links {
 		if k := &l.links[i]; !k.seam {
@@ -65,8 +66,8 @@ func (e *engine[S, T]) tiles(l *level[S, T]) pass {
 		firstCopy, firstLink = append(firstCopy, int32(len(b.Copies))), append(firstLink, int32(len(b.Links)))
 	}
 	a := l.args
-	a.Boundaries.Copies, a.Boundaries.Links = upload(e, b.Copies), upload(e, b.Links)
-	a.Rects, a.FirstCopy, a.FirstLink, a.Fine, a.Steps = upload(e, tiles), upload(e, firstCopy), upload(e, firstLink), lattice.Window[S, T](), steps
+	a.Boundaries.Copies, a.Boundaries.Links = device.Put(e, b.Copies), device.Put(e, b.Links)
+	a.Rects, a.FirstCopy, a.FirstLink, a.Fine, a.Steps = device.Put(e, tiles), device.Put(e, firstCopy), device.Put(e, firstLink), lattice.Window[S, T](), steps
 	return func(done, left int) int {
 		if left < int(steps) {
 			return 0

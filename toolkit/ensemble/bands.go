@@ -1,7 +1,6 @@
 package ensemble
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -36,7 +35,13 @@ func Bands(t tables.Table, column string, low, high float64, by ...string) (tabl
 	if err != nil {
 		return nil, err
 	}
-	groups, first := gather(keys, values)
+	groupOf, first := table.Group(t, table.Columns(keys))
+	groups := make([][]float64, len(first))
+	for i, x := range values {
+		if !math.IsNaN(x) { // A null.
+			groups[groupOf[i]] = append(groups[groupOf[i]], x)
+		}
+	}
 	mean, median, lows, highs := make([]float64, len(groups)), make([]float64, len(groups)), make([]float64, len(groups)), make([]float64, len(groups))
 	count := make([]int, len(groups))
 	for g, xs := range groups {
@@ -50,33 +55,4 @@ func Bands(t tables.Table, column string, low, high float64, by ...string) (tabl
 	own, _ := table.Find(t, column)
 	return tables.With(table.Like(t, columns...), tables.Col(column, mean).In(own.Unit()), tables.Col("median", median).In(own.Unit()),
 		tables.Col("low", lows).In(own.Unit()), tables.Col("high", highs).In(own.Unit()), tables.Col("members", count))
-}
-
-// gather groups the values, but for nulls, by the keys in their rows. It also returns each group's first row.
-func gather(keys tables.Table, values []float64) (groups [][]float64, first []int) {
-	numbers := make([][]float64, keys.NumCols())
-	for j := range numbers {
-		numbers[j], _ = table.Floats(keys, keys.ColumnName(j)) // Nil for text.
-	}
-	var key []byte
-	index := map[string]int{}
-	for i, x := range values {
-		key = key[:0]
-		for j, column := range numbers {
-			if column != nil {
-				key = binary.LittleEndian.AppendUint64(key, math.Float64bits(column[i]))
-			} else {
-				key = append(append(key, keys.Column(j).ValueStr(i)...), 0)
-			}
-		}
-		g, ok := index[string(key)]
-		if !ok {
-			g = len(first)
-			index[string(key)], first, groups = g, append(first, i), append(groups, nil)
-		}
-		if !math.IsNaN(x) {
-			groups[g] = append(groups[g], x)
-		}
-	}
-	return groups, first
 }

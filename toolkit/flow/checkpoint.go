@@ -9,6 +9,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/memory"
+
 	"github.com/motes/motes/internal/checkpoint"
 	"github.com/motes/motes/internal/history"
 	"github.com/motes/motes/internal/lbm"
@@ -80,6 +81,9 @@ func (s *Checkpoint) Averages() (arrow.Record, error) { return s.averages() }
 
 // Save downloads the flow and keeps it as a named checkpoint, replacing any of that name.
 func (s *Simulation) Save(name string) error {
+	if _, err := checkpoint.Path(name); err != nil {
+		return err
+	}
 	c, err := s.Download()
 	if err != nil {
 		return err

@@ -28,8 +28,7 @@ type carrier struct {
 	longest float64        // step [s]; 0 until it is chosen
 	tallies []float64      // on the host, to start from
 
-	q         *device.Queue
-	err       error // the first failure to allocate or upload
+	device.Arena
 	mapped    int64 // the flow's step when the map was made
 	gates     []coupling.Gate
 	project   coupling.ProjectArgs
@@ -37,26 +36,9 @@ type carrier struct {
 	particles aerosol.CarryParticlesArgs
 }
 
-func alloc[T any](c *carrier, n int) (s []T) {
-	if c.err == nil && n > 0 {
-		s, c.err = device.Alloc[T](c.q, n)
-	}
-	return s
-}
-
-// fill uploads host to the end of s.
-func fill[T any](c *carrier, s, host []T) []T {
-	if c.err == nil && len(host) > 0 {
-		c.err = device.Upload(c.q, s[len(s)-len(host):], host)
-	}
-	return s
-}
-
-func put[T any](c *carrier, host []T) []T { return fill(c, alloc[T](c, len(host)), host) }
-
 // Start implements handle.Carrier.
 func (c *carrier) Start(r handle.Resident) (float64, error) {
-	c.q = r.Queue
+	c.Queue = r.Queue
 	feed, names := aerosols.Arrays(c.feed), speciesNames(c.feed)
 	uptakes, err := c.uptakes(feed.Species, names)
 	sources, sourcesErr := c.sources(feed.Species, names)
@@ -68,13 +50,13 @@ func (c *carrier) Start(r handle.Resident) (float64, error) {
 	}
 	n, step := len(c.boxes), aerosol.Step{State: r.State}
 	m := aerosol.Map{
-		Junctions: put(c, c.Junctions), Links: put(c, c.Links), Arrivals: put(c, c.Arrivals),
-		Tallies: fill(c, alloc[float64](c, len(c.accounts)*aerosol.TallyLength(len(names))), c.tallies),
+		Junctions: device.Put(c, c.Junctions), Links: device.Put(c, c.Links), Arrivals: device.Put(c, c.Arrivals),
+		Tallies: device.Fill(c, device.Make[float64](c, len(c.accounts)*aerosol.TallyLength(len(names))), c.tallies),
 	}
-	c.gates, c.project = put(c, c.grid.gates), coupling.ProjectArgs{
-		Nodes: put(c, c.nodes), Faces: put(c, c.faces), Links: m.Links, Iterations: (c.NX + c.NY) / 2,
-		Flows: alloc[float64](c, len(c.faces)+1), Units: alloc[int](c, len(c.faces)+1), Excess: alloc[int](c, n+1),
-		Potential: alloc[float64](c, n+1), Residual: alloc[float64](c, n+1), Direction: alloc[float64](c, n+1), Product: alloc[float64](c, n+1),
+	c.gates, c.project = device.Put(c, c.grid.gates), coupling.ProjectArgs{
+		Nodes: device.Put(c, c.nodes), Faces: device.Put(c, c.faces), Links: m.Links, Iterations: (c.NX + c.NY) / 2,
+		Flows: device.Make[float64](c, len(c.faces)+1), Units: device.Make[int](c, len(c.faces)+1), Excess: device.Make[int](c, n+1),
+		Potential: device.Make[float64](c, n+1), Residual: device.Make[float64](c, n+1), Direction: device.Make[float64](c, n+1), Product: device.Make[float64](c, n+1),
 	}
 	if c.Steady {
 		c.project.Iterations *= 8
@@ -83,18 +65,18 @@ func (c *carrier) Start(r handle.Resident) (float64, error) {
 	for s := range vapours {
 		vapours[s] = feed.Gas[s].Concentration
 	}
-	c.pace = aerosol.PaceArgs{Paces: alloc[float64](c, 2), CarryGasArgs: aerosol.CarryGasArgs{
-		Step: step, Map: m, Inflow: put(c, sources), Feed: put(c, vapours), Uptake: put(c, uptakes), Before: alloc[aerosol.Gas](c, len(r.State.Gas)),
+	c.pace = aerosol.PaceArgs{Paces: device.Make[float64](c, 2), CarryGasArgs: aerosol.CarryGasArgs{
+		Step: step, Map: m, Inflow: device.Put(c, sources), Feed: device.Put(c, vapours), Uptake: device.Put(c, uptakes), Before: device.Make[aerosol.Gas](c, len(r.State.Gas)),
 	}}
 	c.particles = aerosol.CarryParticlesArgs{Step: step, Map: m, Resampling: r.Resampling, Room: r.Room}
 	c.placeParticles(feed)
-	if c.err == nil {
-		c.err = c.remap()
+	if c.Err == nil {
+		c.Err = c.remap()
 	}
-	if c.err == nil && c.longest == 0 {
-		c.longest, c.err = c.chooseStep()
+	if c.Err == nil && c.longest == 0 {
+		c.longest, c.Err = c.chooseStep()
 	}
-	return c.longest, c.err
+	return c.longest, c.Err
 }
 
 // placeParticles allocates what CarryParticles needs, with the feed as the box after the last.
@@ -108,24 +90,24 @@ func (c *carrier) placeParticles(feed aerosol.State) {
 	aerosol.Depart(&team.New(1, 0)[0], &host)
 
 	a, all := &c.particles, (len(c.boxes)+1)*n
-	column := func(feed []float64) []float64 { return fill(c, alloc[float64](c, all), feed) }
-	a.Before = aerosol.Particles{Number: column(feed.Number), Charge: column(feed.Charge), Mass: alloc[float64](c, all*len(feed.Species)), Stride: all}
-	for s := 0; s < len(feed.Species) && c.err == nil; s++ {
-		fill(c, a.Before.Mass[:(s+1)*all], host.Before.Mass[s*n:][:n])
+	column := func(feed []float64) []float64 { return device.Fill(c, device.Make[float64](c, all), feed) }
+	a.Before = aerosol.Particles{Number: column(feed.Number), Charge: column(feed.Charge), Mass: device.Make[float64](c, all*len(feed.Species)), Stride: all}
+	for s := 0; s < len(feed.Species) && c.Err == nil; s++ {
+		device.Fill(c, a.Before.Mass[:(s+1)*all], host.Before.Mass[s*n:][:n])
 	}
 	a.Diffusivity, a.Settling = column(host.Diffusivity), column(host.Settling)
-	a.Departures = put(c, slices.Repeat(host.Departures, len(c.boxes)+1))
+	a.Departures = device.Put(c, slices.Repeat(host.Departures, len(c.boxes)+1))
 	c.pace.Departures = a.Departures
 
 	a.Need = aerosol.CarryNeed(n, c.most)
-	seats := device.Seats(c.q, aerosol.CarryParticles, len(c.boxes), n)
-	a.Floats, a.Ints = alloc[float64](c, seats*a.Need.Floats), alloc[int](c, seats*a.Need.Ints)
+	seats := device.Seats(c.Queue, aerosol.CarryParticles, len(c.boxes), n)
+	a.Floats, a.Ints = device.Make[float64](c, seats*a.Need.Floats), device.Make[int](c, seats*a.Need.Ints)
 }
 
 // remap derives the links' rates from the flow as it is now.
 func (c *carrier) remap() error {
 	return flows.Hold(c.air, func(v lbm.View) error {
-		if own := c.q.Device(); v.Device != own && (v.Device.IsGPU() || own.IsGPU()) {
+		if own := c.Queue.Device(); v.Device != own && (v.Device.IsGPU() || own.IsGPU()) {
 			return fmt.Errorf("the flow and the aerosol are on different devices, %s and %s; start both on the Device from one toolkit.Open",
 				v.Device.Name(), own.Name())
 		}
@@ -137,22 +119,22 @@ func (c *carrier) remap() error {
 		case lattice.Grid[lattice.Half, float32]:
 			gather(c, coupling.Gather16, g)
 		}
-		err := c.q.Sync() // The flow may then go on, while its fluxes are projected.
-		device.Launch(c.q, coupling.Project, &c.project, 1, len(c.boxes))
+		err := c.Queue.Sync() // The flow may then go on, while its fluxes are projected.
+		device.Launch(c.Queue, coupling.Project, &c.project, 1, len(c.boxes))
 		c.mapped = v.Step
 		return err
 	})
 }
 
 func gather[S lattice.Stored, T lattice.Real](c *carrier, kernel func(*team.Team, *coupling.GatherArgs[S, T]), g lattice.Grid[S, T]) {
-	device.Launch(c.q, kernel, &coupling.GatherArgs[S, T]{Grid: g, Gates: c.gates, Faces: c.project.Faces, Flows: c.project.Flows}, 1, len(c.faces))
+	device.Launch(c.Queue, kernel, &coupling.GatherArgs[S, T]{Grid: g, Gates: c.gates, Faces: c.project.Faces, Flows: c.project.Flows}, 1, len(c.faces))
 }
 
 // paces waits for the greatest shares [1/s] that any box gives away of a vapour and of a particle.
 func (c *carrier) paces() (gas, particles float64, err error) {
 	var both [2]float64
-	device.Launch(c.q, aerosol.Pace, &c.pace, 1, len(c.boxes))
-	err = device.Download(c.q, both[:], c.pace.Paces)
+	device.Launch(c.Queue, aerosol.Pace, &c.pace, 1, len(c.boxes))
+	err = device.Download(c.Queue, both[:], c.pace.Paces)
 	return both[0], both[1], err
 }
 
@@ -180,7 +162,7 @@ func (c *carrier) Carry(now, length int) error {
 	}
 	n, a := len(c.boxes), &c.particles
 	for left := length; left > 0; left -= a.Nanoseconds {
-		device.Launch(c.q, aerosol.Depart, a, n, a.Slots)
+		device.Launch(c.Queue, aerosol.Depart, a, n, a.Slots)
 		gas, particles, err := c.paces()
 		if err != nil {
 			return err
@@ -193,7 +175,7 @@ func (c *carrier) Carry(now, length int) error {
 			c.carryGas(length, gas)
 		}
 		a.Nanoseconds = substep(left, particles)
-		device.Launch(c.q, aerosol.CarryParticles, a, n, a.Slots)
+		device.Launch(c.Queue, aerosol.CarryParticles, a, n, a.Slots)
 	}
 	return nil
 }
@@ -211,8 +193,8 @@ func (c *carrier) carryGas(length int, pace float64) {
 	a := &c.pace.CarryGasArgs
 	for left := length; left > 0; left -= a.Nanoseconds {
 		a.Nanoseconds = substep(left, pace)
-		device.Copy(c.q, a.Before, a.Gas)
-		device.Launch(c.q, aerosol.CarryGas, a, 1, len(a.Gas))
+		device.Copy(c.Queue, a.Before, a.Gas)
+		device.Launch(c.Queue, aerosol.CarryGas, a, 1, len(a.Gas))
 	}
 }
 
@@ -241,9 +223,9 @@ func (c *carrier) follow(now, length int) error {
 // books downloads what has crossed the boundaries, and the air that now does.
 func (c *carrier) books() (books, error) {
 	b, links := books{c.grid, speciesNames(c.feed), make([]float64, len(c.pace.Tallies)), make([]float64, len(c.accounts))}, slices.Clone(c.Links)
-	err := device.Download(c.q, b.tallies, c.pace.Tallies)
+	err := device.Download(c.Queue, b.tallies, c.pace.Tallies)
 	if len(links) > 0 {
-		err = cmp.Or(err, device.Download(c.q, links, c.pace.Links))
+		err = cmp.Or(err, device.Download(c.Queue, links, c.pace.Links))
 	}
 	for i := 1; i < len(c.accounts); i++ {
 		b.air[i] = max(0, links[c.accounts[i].link].Rate) * c.volume(c.accounts[i].box)
