@@ -29,17 +29,44 @@ func ForceTeamSize(size int) (restore func()) {
 type crew struct {
 	cores, forcedSize int
 	members           map[int][]func() // By team size; a seat's members are adjacent.
+	helpers           []helper         // One for each core but the caller's.
 
 	// The launch in progress.
 	work               interface{ do(*team.Team) }
 	jobs, seats, batch int
 	next               atomic.Int64
 	running            sync.WaitGroup
+	left               atomic.Int64 // What running counts.
+	eager              bool         // Each member has a core, so none sleeps if it can help it.
 	failure            atomic.Pointer[string]
 }
 
 func newCrew() *crew {
-	return &crew{cores: runtime.GOMAXPROCS(0), forcedSize: int(forcedTeamSize.Load()), members: map[int][]func(){}}
+	c := &crew{cores: runtime.GOMAXPROCS(0), forcedSize: int(forcedTeamSize.Load()), members: map[int][]func(){}}
+	c.helpers = make([]helper, c.cores-1)
+	for i := range c.helpers {
+		c.helpers[i].run = func() { c.help(&c.helpers[i]) }
+	}
+	return c
+}
+
+// helper is a goroutine that stays a moment for the next launch, since waking a core takes longer than many kernels do.
+type helper struct {
+	next atomic.Pointer[func()] // The member to run; or awake; or nil if the goroutine has gone.
+	run  func()
+	_    [112]byte // Keeps helpers on separate cache lines.
+}
+
+var awake = new(func())
+
+func (c *crew) help(h *helper) {
+	for c.eager {
+		(*h.next.Swap(awake))()
+		if !team.Soon(func() bool { return h.next.Load() != awake }) && h.next.CompareAndSwap(awake, nil) {
+			return
+		}
+	}
+	(*h.next.Swap(nil))()
 }
 
 // shape returns the goroutines in a team, and the number of teams at work together.
@@ -64,13 +91,25 @@ func (c *crew) run(work interface{ do(*team.Team) }, r request) error {
 	c.work, c.jobs, c.seats, c.batch = work, r.jobs, seats, max(1, r.jobs/(16*seats))
 	c.next.Store(0)
 	c.running.Add(size * seats)
-	for _, member := range members[1 : size*seats] {
-		go member()
+	c.left.Store(int64(size * seats))
+	c.eager = size*seats <= c.cores
+	started := false
+	for i := 1; i < size*seats; i++ {
+		if i >= c.cores {
+			go members[i]()
+		} else if h := &c.helpers[i-1]; h.next.Swap(&members[i]) == nil {
+			go h.run()
+		} else {
+			continue
+		}
+		started = true
 	}
-	if size*seats > 1 {
+	if started {
 		go func() {}() // The scheduler holds the newest goroutine back for this thread, some 50 µs.
 	}
-	members[0]()
+	if members[0](); c.eager && size*seats > 1 {
+		team.Soon(func() bool { return c.left.Load() == 0 })
+	}
 	c.running.Wait()
 	c.work = nil
 	if failure := c.failure.Load(); failure != nil {
@@ -83,6 +122,7 @@ func (c *crew) run(work interface{ do(*team.Team) }, r request) error {
 // come free; the members of larger teams agree on their jobs by taking turns.
 func (c *crew) serve(t *team.Team, size int) {
 	defer c.running.Done()
+	defer c.left.Add(-1)
 	defer c.catch(t)
 	if size > 1 {
 		for job := t.Seat(); job < c.jobs; job += c.seats {

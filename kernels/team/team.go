@@ -12,9 +12,11 @@ package team
 import (
 	"errors"
 	"iter"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 )
 
@@ -30,9 +32,10 @@ type Team struct {
 type shared struct {
 	mu         sync.Mutex
 	wake       sync.Cond
-	waiting    int
-	generation int
+	waiting    atomic.Int32
+	generation atomic.Int64
 	abandoned  bool
+	eager      bool // Each member can have a core, so it is worth staying awake at a barrier.
 	floats     [2][]float64
 	ints       [2][]int
 	fours      [2][][4]float64
@@ -42,7 +45,7 @@ type shared struct {
 
 // New returns the members of a team in the given seat; see [Team.Seat].
 func New(size, seat int) []Team {
-	s := &shared{}
+	s := &shared{eager: size <= runtime.GOMAXPROCS(0)}
 	s.wake.L = &s.mu
 	for board := range 2 {
 		const line = 16 // Spare capacity keeps teams on separate cache lines.
@@ -123,20 +126,38 @@ func (t *Team) Barrier() {
 
 func (t *Team) wait() {
 	s := t.shared
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.waiting++; s.waiting == t.size {
-		s.waiting = 0
-		s.generation++
+	generation := s.generation.Load()
+	if s.waiting.Add(1) == int32(t.size) {
+		s.waiting.Store(0)
+		s.mu.Lock()
+		s.generation.Add(1)
+		s.mu.Unlock()
 		s.wake.Broadcast()
 		return
 	}
-	for generation := s.generation; generation == s.generation; {
+	if s.eager && Soon(func() bool { return s.generation.Load() != generation }) {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for s.generation.Load() == generation {
 		if s.abandoned {
 			panic(ErrAbandoned)
 		}
 		s.wake.Wait()
 	}
+}
+
+// Soon reports whether something comes true in about the time that it takes to wake a core. It is for the device runtime.
+func Soon(done func() bool) bool {
+	for start := time.Now(); time.Since(start) < 100*time.Microsecond; runtime.Gosched() {
+		for range 1000 {
+			if done() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // gather returns every member's x, by rank.
