@@ -93,7 +93,7 @@ func (t *tracer) binary(op token.Token, typ types.Type, x, y *place) *place {
 	if kind == types.Invalid { // A comparison with nil.
 		return t.local(typ, t.uniform(fmt.Sprintf("(%s %s %s)", x.text, op, y.text), types.Bool))
 	}
-	format := "(%s " + map[bool]string{true: "%"}[op == token.REM] + op.String() + " %s)"
+	format := "(%s " + either(op == token.REM, "%", "") + op.String() + " %s)"
 	return t.operate(typ, format, []*place{x, y}, func(v ...*value) *value {
 		switch op {
 		case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:
@@ -198,7 +198,7 @@ func (t *tracer) extreme(greatest bool, kind types.BasicKind, x, y *value) *valu
 	case kind == types.Float64:
 		return t.or(t.apply("VMINPD", x, y), t.apply("VMINPD", y, x))
 	case kind == types.Int32: // The upper halves, which only extend the sign, follow suit.
-		return t.apply(map[bool]string{true: "VPMAXSD", false: "VPMINSD"}[greatest], x, y)
+		return t.apply(either(greatest, "VPMAXSD", "VPMINSD"), x, y)
 	case greatest:
 		return t.choose(t.relation(token.LSS, kind, x, y), y, x)
 	}

@@ -57,7 +57,7 @@ func (s *source) collision(flags ...bool) []*value {
 	}
 	args := []*place{f, rates, t.local(t.instance, t.emit(value{op: opShear}))}
 	for _, flag := range flags {
-		args = append(args, t.local(types.Typ[types.Bool], t.constant(map[bool]uint64{true: ones}[flag])))
+		args = append(args, t.local(types.Typ[types.Bool], t.constant(either[uint64](flag, ones, 0))))
 	}
 	t.inline(collide, args)
 	for q, p := range f.target.parts {

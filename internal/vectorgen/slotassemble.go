@@ -10,42 +10,6 @@ import (
 // scratch is how many vector registers, from the first, hold nothing between operations.
 const scratch = 3
 
-// numbering gives things the numbers by which Go and assembly both know them.
-type numbering[T comparable] []T
-
-func (n *numbering[T]) of(x T) int {
-	if !slices.Contains(*n, x) {
-		*n = append(*n, x)
-	}
-	return slices.Index(*n, x)
-}
-
-// table lists Go expressions. One that depends on the counter has an entry for each of its values.
-type table struct{ texts numbering[string] }
-
-func counted(text string) bool { return strings.Contains(text, counter) }
-
-// start returns the first entry of the i-th expression.
-func (t *table) start(i int) (entry int) {
-	for _, text := range t.texts[:i] {
-		entry += map[bool]int{true: longestCounted, false: 1}[counted(text)]
-	}
-	return entry
-}
-
-// operand returns an expression's place in the table that a register points to.
-func (t *table) operand(text, register string) string {
-	return fmt.Sprintf("%d(%s)%s", 8*t.start(t.texts.of(text)), register, map[bool]string{true: "(R10*8)"}[counted(text)])
-}
-
-// tables lists what Go hands to a program's assembly.
-type tables struct {
-	columns  table
-	uniforms table             // Go for the 64 bits of each; sums start here too.
-	copies   numbering[string] // The variables of which each lane has a copy.
-	calls    numbering[string]
-}
-
 // assembler writes a program for one width of vector.
 //
 // CX counts the slots done, BX points to the aligned frame, SI to the columns, DI to the
@@ -236,7 +200,7 @@ func (a *assembler) operation(at int, v *value) {
 	case opCall:
 		a.call(at, v)
 	case opCeil:
-		a.produce(v, map[bool]string{true: "VRNDSCALEPD", false: "VROUNDPD"}[wide]+" $10, %s", a.operand(x[0], 1))
+		a.produce(v, either(wide, "VRNDSCALEPD", "VROUNDPD")+" $10, %s", a.operand(x[0], 1))
 	case opDeal, opShuffle:
 		if order := map[string]uint64{opDeal: 0x0705030106040200, opShuffle: 0x0703060205010400}[v.op]; wide {
 			a.produce(v, "VPERMPD %s, %s", a.operand(x[0], 1), a.counts(order, 2))

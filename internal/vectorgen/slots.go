@@ -70,7 +70,7 @@ func instances(l *slotLoop) map[string]types.Type {
 func (g *generator) loop(l *slotLoop) {
 	var fields, names []string
 	for _, arg := range l.args {
-		fields = append(fields, arg.Name()+" "+map[bool]string{true: "*"}[arg.address]+g.name(arg.Type()))
+		fields = append(fields, arg.Name()+" "+either(arg.address, "*", "")+g.name(arg.Type()))
 		names = append(names, arg.Name())
 	}
 	state, parameter, own := l.name+"State", "", ""
@@ -146,7 +146,7 @@ func (g *generator) version(name, state string, t *tracer) {
 			after.add(start, c.text+" = "+t.as(c.typ, decode("%s", kind)), "uniforms", tables.uniforms.start(tables.uniforms.texts.of(start)))
 			continue
 		}
-		farthest := fmt.Sprintf("vector.Farthest[%s](&%%s, %s)", map[bool]string{true: "int64", false: "uint64"}[signed(kind)], start)
+		farthest := fmt.Sprintf("vector.Farthest[%s](&%%s, %s)", either(signed(kind), "int64", "uint64"), start)
 		before.add(start, "%s.Fill("+start+")", "copies", tables.copies.of(c.text))
 		after.add(start, c.text+" = "+t.as(c.typ, decode(farthest, kind)), "copies", tables.copies.of(c.text))
 	}
@@ -182,24 +182,3 @@ func %[1]sRun(l %[2]s, first, n int) int {
 	}
 	g.driver.WriteString("}\n}\n")
 }
-
-// statements are Go to run once, and Go to run for each value of the counter.
-type statements struct{ once, each strings.Builder }
-
-// add appends a statement about an entry of a table, which takes the place of the format's verb.
-func (s *statements) add(about, format, table string, entry int) {
-	if counted(about) {
-		fmt.Fprintf(&s.each, format+"\n", fmt.Sprintf("%s[%d+%s]", table, entry, counter))
-	} else {
-		fmt.Fprintf(&s.once, format+"\n", fmt.Sprintf("%s[%d]", table, entry))
-	}
-}
-
-func (s *statements) text(turns string) string {
-	if s.each.Len() == 0 {
-		return s.once.String()
-	}
-	return fmt.Sprintf("%sfor %s := range %s {\n%s}\n", &s.once, counter, turns, &s.each)
-}
-
-func escape(text string) string { return strings.ReplaceAll(text, "%", "%%") }

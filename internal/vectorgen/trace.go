@@ -101,7 +101,7 @@ func (t *tracer) skippable(mask *value, code func()) {
 // branch traces both sides of a condition, and lets each lane select its own side's results.
 func (t *tracer) branch(condition *value, yes, no func()) {
 	if condition.op == opConstant {
-		map[bool]func(){true: yes, false: no}[condition.bits != 0]()
+		either(condition.bits != 0, yes, no)()
 		return
 	}
 	var sides [2]*changes

@@ -219,3 +219,10 @@ func tidy(program []*value) []*value {
 	}
 	return slices.DeleteFunc(slices.Clone(program), func(v *value) bool { return !live[v] })
 }
+
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
