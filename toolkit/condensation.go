@@ -3,6 +3,7 @@ package toolkit
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/motes/motes/internal/device"
@@ -51,6 +52,16 @@ func (c Condensation) prepare(p *program, each []Process) error {
 	}
 	if !slices.ContainsFunc(p.layout.species, func(s Species) bool { return s.Diffusivity > 0 }) {
 		return errors.New("no species has a vapour diffusivity; add one with toolkit.Vapour or toolkit.Humidity")
+	}
+	phases := map[string]string{}
+	for _, s := range p.layout.species {
+		if s.Diffusivity > 0 {
+			phases[s.Water] = s.Name
+		}
+	}
+	if phases["liquid"] != "" && phases["ice"] != "" {
+		return fmt.Errorf("%w: %q and %q would each have a vapour of their own, and mixed-phase clouds are not modelled; "+
+			"use one of them, or give the other a diffusivity of 0 to hold its mass", ErrUnsupportedCapability, phases["liquid"], phases["ice"])
 	}
 	p.claim("condensation")
 	p.mayFault = true

@@ -264,3 +264,29 @@ func TestDropletNearItsCriticalSize(t *testing.T) {
 		}
 	})
 }
+
+// Vapour that arrives during a step is spread over a box that expands meanwhile.
+func TestSourcesAreConservedInABoxThatExpands(t *testing.T) {
+	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
+		for _, all := range []settings{
+			{toolkit.Condensation{Updraft: 1}, toolkit.GasEmission{Species: "H2SO4", Rate: 1e-13}},
+			{toolkit.Condensation{Updraft: -1}, toolkit.GasEmission{Species: "H2SO4", Rate: 1e-13}, toolkit.TimeStep(100)},
+			{toolkit.Condensation{Heating: true}, toolkit.GasEmission{Species: "H2O", Rate: 1e-4}},
+		} {
+			conserved(t, run(t, dev, plume(toolkit.Slots(20)), 100, all...).Results, 1e-12)
+		}
+	})
+}
+
+func TestMixedPhaseIsRefused(t *testing.T) {
+	cloud := modes{{Number: 1e8, Diameter: 1e-5, Of: toolkit.Water}, {Number: 1e4, Diameter: 2e-5, Of: toolkit.Ice}}
+	_, err := open(t, "cpu").Upload(must.M1(toolkit.FromModes(cloud, toolkit.Slots(4), toolkit.Temperature(258))), toolkit.Condensation{})
+	refused(t, err, `"H2O"`, `"ice"`, "diffusivity")
+}
+
+func TestExplicitCondensationNamesAFilmOnAnInsolubleCore(t *testing.T) {
+	soot := must.M1(toolkit.FromModes(modes{{Number: 1e9, Diameter: 1e-7, GSD: 1.5, Of: toolkit.BlackCarbon}}, toolkit.Slots(20), toolkit.Saturation(toolkit.Water, 0.5)))
+	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
+		refused(t, upload(t, dev, soot).Apply(1, toolkit.Condensation{Integrator: "explicit"}), "any time step", "insoluble", "default integrator")
+	})
+}

@@ -1,7 +1,9 @@
 package toolkit
 
 import (
+	"errors"
 	"fmt"
+	"math"
 
 	"github.com/motes/motes/kernels/aerosol"
 )
@@ -32,11 +34,16 @@ var faultTexts = map[aerosol.Cause]string{
 
 func (e *engine) explain(f aerosol.Fault) *Fault {
 	fault := &Fault{Step: int64(f.Step), Box: int64(f.Box)}
-	if f.Cause == aerosol.UserFault {
+	switch {
+	case f.Cause == aerosol.UserFault:
 		fault.Cause = e.refusals[int(f.Value)]
-	} else if f.Cause >= aerosol.OwnFault {
+	case f.Cause >= aerosol.OwnFault:
 		fault.Cause = e.explainOwn(f)
-	} else {
+	case f.Cause == aerosol.ExplicitUnstable && f.Value < 1e-300:
+		fault.Cause = errors.New("explicit condensation is unstable at any time step, since a film would come and go on an insoluble core; use the default integrator")
+	case f.Cause == aerosol.ResamplingTooCoarse && math.IsInf(f.Value, 1):
+		fault.Cause = errors.New("the particles have more distinct charges than Resampling has slots for, and it merges only equal charges; use more slots")
+	default:
 		fault.Cause = fmt.Errorf(faultTexts[f.Cause], f.Value)
 	}
 	return fault

@@ -68,6 +68,7 @@ func condense[V Vector](t *team.Team, a *CondenseArgs) {
 			excess = min(excess, 1)
 		}
 		if excess <= 1 {
+			volume := c.volume
 			c.settle(t, &b, &b.Particles, &trial, &uptake, h)
 			for i := range acceptVectors[V](t, len(b.Number), &b, &trial, &emptied).Rest() {
 				if b.Number[i] != 0 {
@@ -79,6 +80,7 @@ func condense[V Vector](t *team.Team, a *CondenseArgs) {
 			}
 			for s := range len(trend) {
 				trend[s] = uptake[s] / h
+				c.source[s] *= volume / c.volume // What is still to come is a mass, in a box that may have expanded.
 			}
 			left -= h
 		}

@@ -1693,6 +1693,7 @@ template <> DEVICE void condense<Array<double, 3>>(Team* t, aerosol::CondenseArg
         excess = go::min(excess, 1.0);
       }
       if (excess <= 1.0) {
+        double volume = c.volume;
         aerosol::vapours_settle<Array<double, 3>>(&c, t, &b, &b.Particles, &trial, &uptake, h);
         auto _7 = b.Particles.Number.len;
         #pragma unroll 1
@@ -1707,6 +1708,7 @@ template <> DEVICE void condense<Array<double, 3>>(Team* t, aerosol::CondenseArg
         #pragma unroll
         for (int64 s = 0; s < 3LL; s++) {
           trend[s] = uptake[s] / h;
+          c.source[s] *= volume / c.volume;
         }
         left -= h;
       }

@@ -1670,6 +1670,7 @@ template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseAr
         excess = go::min(excess, 1.0);
       }
       if (excess <= 1.0) {
+        double volume = c.volume;
         aerosol::vapours_settle<Array<double, 32>>(&c, t, &b, &b.Particles, &trial, &uptake, h);
         auto _7 = b.Particles.Number.len;
         #pragma unroll 1
@@ -1683,6 +1684,7 @@ template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseAr
         }
         for (int64 s = 0; s < 32LL; s++) {
           trend[s] = uptake[s] / h;
+          c.source[s] *= volume / c.volume;
         }
         left -= h;
       }
