@@ -15,7 +15,7 @@ import (
 )
 
 // Setting is what a simulation is uploaded with: a [Process], [TimeStep], [Seed],
-// [Record], [Resampling], or a whole [Config].
+// [Record], [Resampling], or a whole [Config], which comes first.
 type Setting interface{ kind() string }
 
 // Config is all the settings of a simulation. Checkpoints store it as JSON.
@@ -71,7 +71,21 @@ func (seed) kind() string       { return "seed" }
 // with returns the checked configuration after the settings. Processes among them replace its own.
 func (c Config) with(settings []Setting) (Config, error) {
 	var processes Processes
+	given := map[string]bool{}
 	for i, setting := range settings {
+		switch setting.(type) {
+		case nil, allowOtherCode:
+			// Neither can be lost.
+		case Config, Record, Resampling:
+			if given[setting.kind()] {
+				return c, fmt.Errorf("%s is given twice, and the second would replace the first; give one with all its fields", setting.kind())
+			} else if _, whole := setting.(Config); whole && len(given) > 0 {
+				return c, fmt.Errorf("setting %d is a Config, which would replace those before it; give it first", i)
+			}
+			given[setting.kind()] = true
+		default:
+			given[""] = true
+		}
 		switch s := setting.(type) {
 		case Config:
 			c, processes = s, slices.Clone(s.Processes)

@@ -15,7 +15,8 @@ import (
 type Custom struct {
 	Name string `json:"name"`
 	At   Stage  `json:"stage"`
-	// Step changes one box over a step. Several boxes may be stepped at once.
+	// Step changes one box over a step. Several boxes may be stepped at once. It must not
+	// call the simulation, whose methods wait for the step.
 	// An error, or leaving the box invalid, is a [Fault].
 	Step func(box *Box, seconds float64) error `json:"-"`
 }
@@ -105,6 +106,14 @@ func (a *customArgs) stepBox(b int) (err error) {
 		box.Gas, before[s] = append(box.Gas, gas[s].Concentration), total(s)
 	}
 	err = a.process.Step(box, inSeconds(a.Nanoseconds))
+	if len(box.Mass) != len(species) || len(box.Gas) != len(species) {
+		return fmt.Errorf("there are %d of Mass and %d of Gas, want one for each of the %d species", len(box.Mass), len(box.Gas), len(species))
+	}
+	for c, values := range append([][]float64{box.Number, box.Charge}, box.Mass...) { // They may be new slices.
+		if copy(all[c], values); len(values) != a.Slots {
+			return fmt.Errorf("%s has %d values, want %d: one for each slot", []string{"Number", "Charge", "a Mass"}[min(c, 2)], len(values), a.Slots)
+		}
+	}
 	err = cmp.Or(err, temperatureRule.check("Temperature", box.Temperature), pressureRule.check("Pressure", box.Pressure))
 	for i := 0; i < a.Slots && err == nil; i++ {
 		if err = checkSlot(&a.Particles, b*a.Slots+i, species); err != nil {

@@ -29,7 +29,7 @@ func cycle(state *toolkit.State, all settings) (err error) {
 }
 
 func TestDriverFailuresLeakNothing(t *testing.T) {
-	state, all := plume(toolkit.Boxes(3), toolkit.Slots(8)), append(everything(), toolkit.Record{})
+	state, all := plume(toolkit.Boxes(3), toolkit.Slots(8)), unrecorded()
 	try := func(failAt int) (calls []string, err error) {
 		fake := new(cudatest.Fake)
 		fake.FailAt(failAt)
@@ -54,7 +54,7 @@ func TestDriverFailuresLeakNothing(t *testing.T) {
 func TestSteadyStepIsOneGraphLaunch(t *testing.T) {
 	fake := new(cudatest.Fake)
 	t.Cleanup(cuda.Replace(fake))
-	sim := upload(t, open(t, "cuda"), plume(toolkit.Boxes(3)), append(everything(), toolkit.Record{})...)
+	sim := upload(t, open(t, "cuda"), plume(toolkit.Boxes(3)), unrecorded()...)
 	must.M(sim.Step(1))
 	before := len(fake.Calls())
 	must.M(sim.Step(2))

@@ -18,8 +18,8 @@ type engine struct {
 	ints   []int
 	backup aerosol.State // made by the first direct call that can fail part-way
 
-	refusals  []error  // by box, from a Custom process
-	functions []string // the user's, in the order of their causes of fault
+	refusals []error    // by box, from a Custom process
+	culprits []*culprit // the user's functions, in the order of their causes of fault
 }
 
 func putParticles(a device.Allocator, p aerosol.Particles) aerosol.Particles {
@@ -41,7 +41,7 @@ func newEngine(q *device.Queue, s *State, clock aerosol.Clock, seed uint64) (*en
 	a := &device.Arena{Queue: q}
 	e := &engine{q: q, layout: &State{species: s.species, slots: s.slots, boxes: s.boxes, gas: s.gas, laws: s.laws}}
 	for _, l := range s.laws {
-		e.functions = append(e.functions, l.title())
+		e.culprits = append(e.culprits, l.culprit)
 	}
 	e.state = aerosol.State{
 		Particles: putParticles(a, s.particles), Slots: s.slots, Species: device.Put(a, s.kernelSpecies()),

@@ -22,8 +22,7 @@ type Forcing struct {
 
 // Prescribe returns the forcing in a table with time_s and any of volume_m3, temperature_k,
 // pressure_pa, dilution_per_s, relative_humidity and gas_NAME_kg_m3 (or NAME_kg_m3); columns of notes are passed over.
-// With a column box, each box
-// follows its own rows, if it has any. Values are linear between times, and level beyond them.
+// With a column box, each box follows its own rows, if it has any. Values are linear between times, and level beyond them.
 // A change of volume is physical: concentrations change inversely.
 func Prescribe(series arrow.Record) (Forcing, error) {
 	_, err := table.Floats(series, "time_s")
@@ -89,6 +88,9 @@ func (f Forcing) columns(species speciesList) (set []target, err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Series)) {
+		if name == "relative_humidity" && !slices.Contains(valid, name) {
+			return nil, errors.New("relative_humidity is prescribed, but the state has no water; add it with toolkit.Humidity, or drop the column")
+		}
 		if !slices.Contains(valid, name) {
 			return nil, fmt.Errorf("column %q is unknown; want some of %q", name, valid)
 		}

@@ -3,6 +3,7 @@ package toolkit_test
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -188,4 +189,12 @@ func everything() settings {
 		toolkit.WallLoss{Radius: 1, EddyCoefficient: 0.1, Field: 100}, toolkit.Nucleation{Precursor: "H2SO4", Activation: 1e-7},
 		toolkit.Record{Every: 100, Bins: toolkit.LogBins(1e-9, 1e-5, 20), Supersaturations: []float64{1e-3, 1e-2}}, toolkit.Seed(7),
 	}
+}
+
+// unrecorded is everything, with no records between the start and the end.
+func unrecorded() settings {
+	return slices.DeleteFunc(everything(), func(s toolkit.Setting) bool {
+		_, record := s.(toolkit.Record)
+		return record
+	})
 }

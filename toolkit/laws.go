@@ -1,6 +1,7 @@
 package toolkit
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -16,6 +17,7 @@ import (
 type law struct {
 	Own
 	species  int
+	culprit  *culprit
 	pressure func(temperature float64) float64
 }
 
@@ -33,7 +35,7 @@ func (s *State) findLaws(processes Processes) (laws []law, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("own: %w", err)
 		}
-		laws = append(laws, law{Own: o, species: species})
+		laws = append(laws, law{Own: o, species: species, culprit: &culprit{title: o.title()}})
 	}
 	return laws, nil
 }
@@ -45,11 +47,11 @@ func (s *State) adoptLaws(processes Processes) (err error) {
 		if err := l.check(); err != nil {
 			return fmt.Errorf("own: %w", err)
 		}
-		s.laws[i].pressure = l.Code.Value().(func(float64) float64)
+		s.laws[i].pressure = l.culprit.guard(l.Code.Value()).(func(float64) float64)
 		for _, box := range s.boxes {
 			name := fmt.Sprintf("own: box %d: your %s at %g K", box.ID, l.title(), box.Temperature)
 			if err := (rule{high: huge, unit: "Pa"}).check(name, s.laws[i].pressure(box.Temperature)); err != nil {
-				return err
+				return cmp.Or(l.culprit.panicked(), err)
 			}
 		}
 	}

@@ -94,7 +94,9 @@ func (o Own) prepare(p *program, each []Process) error {
 	}
 	p.mayFault = true
 	hooks := hook.Set{reflect.TypeOf(o.Code.Value()).Name(): {o.Code}}
-	switch f := o.Code.Value().(type) {
+	culprit, fault := p.engine.blame(o)
+	settings.Fault = fault
+	switch f := culprit.guard(o.Code.Value()).(type) {
 	case aerosol.KernelHook:
 		p.claim("a kernel of your own")
 		p.mechanisms = spread(p.mechanisms, 1)
@@ -142,34 +144,11 @@ func (o Own) settings(p *program, each []Process) (s aerosol.Own, err error) {
 			return s, fmt.Errorf("species %q is named twice, want it once", name)
 		}
 	}
-	s.Fault = p.engine.blame(o)
 	s.Boxes = convert(p, each, func(o Own) (aerosol.OwnBox, error) {
 		parameters := [aerosol.MaxNamed]float64{o.Parameter0, o.Parameter1, o.Parameter2, o.Parameter3}
 		return aerosol.OwnBox{Bound: cmp.Or(o.Bound, math.Inf(1)), Parameter: parameters}, nil
 	})
 	return s, p.Err
-}
-
-// blame returns the first of a function's causes of fault.
-func (e *engine) blame(o Own) aerosol.Cause {
-	i := slices.Index(e.functions, o.title())
-	if i < 0 {
-		i, e.functions = len(e.functions), append(e.functions, o.title())
-	}
-	return aerosol.OwnFault + aerosol.Cause(i)*aerosol.OwnFaults
-}
-
-var ownFaultTexts = [aerosol.OwnFaults]string{
-	aerosol.BadRate:    "your %s returned %g, want a finite number, 0 or more; check the formula over all the sizes and conditions of the run",
-	aerosol.AboveBound: "your %s returned %.6g times its stated bound; raise own.Bound, or leave it out",
-	aerosol.BadNumber:  "your %s left Number = %g, want 0 to 1e40",
-	aerosol.BadMass:    "your %s left a Mass of %g kg, want 0 to 1e40, and only for the species named with own.Species",
-	aerosol.BadCharge:  "your %s left Charge = %g, want a whole number of elementary charges",
-}
-
-func (e *engine) explainOwn(f aerosol.Fault) error {
-	k := f.Cause - aerosol.OwnFault
-	return fmt.Errorf(ownFaultTexts[k%aerosol.OwnFaults], e.functions[k/aerosol.OwnFaults], f.Value)
 }
 
 // bind has a GPU run a version of the kernel with the hooks bound, in what is added until release is called.

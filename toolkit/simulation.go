@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/motes/motes/internal/device"
@@ -22,6 +23,7 @@ import (
 type Simulation struct {
 	*Results
 	guard    lifecycle.Guard
+	stepping sync.Mutex // Held for a whole run, between whose batches the guard lets others read.
 	config   Config
 	engine   *engine
 	program  *program
@@ -181,6 +183,8 @@ func Stopped() bool { return lifecycle.Stopped() }
 
 // Step queues n steps and returns without waiting for them. A fault among them shows at the next [Simulation.Sync].
 func (s *Simulation) Step(n int) error {
+	s.stepping.Lock()
+	defer s.stepping.Unlock()
 	return s.guard.Write(func() error {
 		if limit := (secondsRule.high - s.Time()) / inSeconds(s.times.step); n < 0 || float64(n) > limit {
 			return lifecycle.Rejected(rule{high: math.Floor(limit)}.check("steps", float64(n)))
@@ -262,10 +266,12 @@ func (s *Simulation) sync() error {
 // keeps the work done: with ctx's error if ctx ends, [ErrStopped] after Ctrl-C, and no error after
 // a notebook's Stop, so that the rest of the cell can save it. [Simulation.Time] says how far it got.
 func (s *Simulation) Run(ctx context.Context, seconds float64) error {
+	s.stepping.Lock()
+	defer s.stepping.Unlock()
 	now := int(s.now.Load())
 	limit := secondsRule
 	limit.high -= inSeconds(now)
-	if err := cmp.Or(limit.check("the length of the run", seconds), s.Step(0)); err != nil {
+	if err := cmp.Or(limit.check("the length of the run", seconds), s.guard.Write(func() error { return s.advance(0, now) })); err != nil {
 		return err
 	}
 	end := now + nanoseconds(seconds)

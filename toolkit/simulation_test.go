@@ -207,7 +207,7 @@ func TestLongRecordingOutgrowsItsBuffer(t *testing.T) {
 
 func TestSteadyStepAllocatesNothing(t *testing.T) {
 	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
-		sim := upload(t, dev, plume(toolkit.Boxes(3), toolkit.Slots(64)), append(everything(), toolkit.Record{})...)
+		sim := upload(t, dev, plume(toolkit.Boxes(3), toolkit.Slots(64)), unrecorded()...)
 		if n := testing.AllocsPerRun(20, func() { must.M(sim.Step(1)) }); n != 0 {
 			t.Errorf("%g allocations in a step, want none", n)
 		}
@@ -393,4 +393,38 @@ func FuzzConfig(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestRunsAndStepsAtOnceAddUp(t *testing.T) {
+	sim := upload(t, open(t, "cpu"), urban(toolkit.Slots(500)), toolkit.Brownian{})
+	var all sync.WaitGroup
+	for range 3 {
+		all.Go(func() { must.M(sim.Run(ctx, 5000)) })
+		all.Go(func() { must.M(sim.Step(100)) })
+	}
+	all.Wait()
+	testkit.Near(t, "time", sim.Time(), 3*5000+3*100*10, 0)
+}
+
+func TestNoSettingIsDropped(t *testing.T) {
+	dev := open(t, "cpu")
+	for want, all := range map[string]settings{
+		"give it first":       {toolkit.Dilution{Rate: 0.01}, toolkit.Config{TimeStep: 5}},
+		"record is given":     {toolkit.Record{Every: 50}, toolkit.Record{Bins: toolkit.LogBins(1e-9, 1e-6, 4)}},
+		"resampling is given": {toolkit.Resampling{Off: true}, toolkit.Resampling{Tolerance: 1}},
+		"toolkit.Humidity":    {toolkit.Forcing{Series: map[string][]float64{"time_s": {0}, "relative_humidity": {0.5}}}},
+	} {
+		_, err := dev.Upload(urban(toolkit.Slots(4)), all...)
+		refused(t, err, want)
+	}
+}
+
+func TestACustomProcessMayReplaceItsSlices(t *testing.T) {
+	sim := upload(t, open(t, "cpu"), must.M1(toolkit.FromModes(modes{{Number: 8, Diameter: 1e-7, Of: inert}}, toolkit.Slots(2))))
+	replace := func(number ...float64) error {
+		return sim.Apply(1, toolkit.Custom{Step: func(box *toolkit.Box, _ float64) error { box.Number = number; return nil }})
+	}
+	must.M(replace(1, 2))
+	refused(t, replace(1, 2, 3), "Number", "3 values", "want 2")
+	testkit.Near(t, "number", sum(column(must.M1(sim.Download()).Particles(), "number_m3")), 3, 0)
 }

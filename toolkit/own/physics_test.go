@@ -313,3 +313,26 @@ func TestCheckpointsResumeOnlyWithTheSameCode(t *testing.T) {
 		}
 	})
 }
+
+var nothing []float64
+
+func TestAPanicIsAFaultThatGivesItsLine(t *testing.T) {
+	dev, state := must.M1(toolkit.Open("cpu")), smoke(toolkit.Slots(20), toolkit.Spare(4), toolkit.Vapour(oil, 1e-9))
+	defer func() { must.M(dev.Close()) }()
+	sim := must.M1(dev.Upload(state))
+	before := must.M1(sim.Download())
+	for _, p := range []toolkit.Own{
+		own.Coagulation(func(_, _ formulas.Particle, _ own.Box) float64 { return nothing[3] }),
+		own.Loss(func(formulas.Particle, own.Box) float64 { return nothing[3] }),
+		own.Nucleation(func(float64, own.Box) float64 { return nothing[3] }, toolkit.Nucleation{Precursor: "oil"}),
+		own.Update(func(own.Slot, formulas.Particle, own.Box) own.Slot { return own.Slot{Number: nothing[3]} }, toolkit.StageGas),
+	} {
+		err := sim.Apply(1, p)
+		refused(t, err, "physics_test.go:", "index out of range [3]")
+		if _, ok := errors.AsType[*toolkit.Fault](err); !ok || !must.M1(sim.Download()).Equal(before.State) {
+			t.Errorf("%s: the state changed, or %v is no fault", p.Role, err)
+		}
+	}
+	_, err := dev.Upload(state, own.VapourPressure("oil", func(float64) float64 { return nothing[3] }))
+	refused(t, err, "physics_test.go:", "index out of range [3]")
+}
