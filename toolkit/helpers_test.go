@@ -134,7 +134,7 @@ func conserved(t fataler, results *toolkit.Results, rtol float64) {
 	budget := must.M1(results.Budget())
 	total, sink, received := column(budget, "total_kg"), column(budget, "sink_kg"), column(budget, "received_kg")
 	for i, residual := range column(budget, "residual_kg") {
-		if scale := total[i] + sink[i] + math.Abs(received[i]); !(math.Abs(residual) <= rtol*scale) {
+		if scale := total[i] + sink[i] + math.Abs(received[i]); !(math.Abs(residual) <= rtol*scale+4*math.SmallestNonzeroFloat64) {
 			t.Fatalf("row %d of the budget: residual %g kg of %g", i, residual, scale)
 		}
 	}

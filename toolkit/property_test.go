@@ -1,6 +1,7 @@
 package toolkit_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -72,6 +73,24 @@ func TestAnyProcessLeavesAValidState(t *testing.T) {
 				if err != nil && !mayRefuse.MatchString(err.Error()) {
 					r.Fatal(err)
 				}
+			}
+		})
+	})
+}
+
+func TestProcessesTogetherConserveEachSpecies(t *testing.T) {
+	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
+		testkit.Property(t, func(r *rapid.T) {
+			all := settings{toolkit.TimeStep(rapid.SampledFrom([]float64{0.01, 1, 20}).Draw(r, "step"))}
+			for _, p := range rapid.SliceOfNDistinct(rapid.Custom(randomProcess), 2, 6, toolkit.Process.Stage).Draw(r, "processes") {
+				all = append(all, p)
+			}
+			sim := must.M1(dev.Upload(randomState(r), all...))
+			defer func() { must.M(sim.Close()) }()
+			if err := cmp.Or(sim.Step(3), sim.Sync()); err == nil {
+				conserved(r, must.M1(sim.Measure(toolkit.Record{})), 1e-12)
+			} else if !mayRefuse.MatchString(err.Error()) {
+				r.Fatal(err)
 			}
 		})
 	})
