@@ -57,7 +57,9 @@ func (s *Simulation) attach(c handle.Carrier) error {
 		return fmt.Errorf("%w: resampling has min_scale = %g, but a flow's boxes keep their volumes; leave that out",
 			ErrUnsupportedCapability, s.config.Resampling.MinScale)
 	}
-	longest, err := c.Start(handle.Resident{Queue: e.q, State: e.state, Resampling: s.program.resampling, Room: min(room, e.state.Slots/2)})
+	longest, err := c.Start(handle.Resident{
+		Queue: e.q, State: e.state, Species: e.layout.kernelSpecies(), Resampling: s.program.resampling, Room: min(room, e.state.Slots/2),
+	})
 	if err == nil {
 		s.carrier, s.config.TimeStep = c, min(s.config.TimeStep, longest)
 		s.times = newTimetable(s.config)

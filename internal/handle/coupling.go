@@ -10,6 +10,7 @@ import (
 type Resident struct {
 	Queue      *device.Queue
 	State      aerosol.State
+	Species    []aerosol.Species // on the host, with any vapour pressures of the user's own
 	Resampling aerosol.Resampling
 	Room       int // the slots that its processes fill in a step
 }

@@ -40,7 +40,7 @@ type carrier struct {
 func (c *carrier) Start(r handle.Resident) (float64, error) {
 	c.Queue = r.Queue
 	feed, names := aerosols.Arrays(c.feed), speciesNames(c.feed)
-	uptakes, err := c.uptakes(feed.Species, names)
+	uptakes, err := c.uptakes(r.Species, names, feed.Boxes[0].Temperature)
 	sources, sourcesErr := c.sources(feed.Species, names)
 	if err = cmp.Or(err, sourcesErr); err != nil {
 		return 0, err

@@ -87,11 +87,11 @@ func speciesIndex(names []string, name string) (int, error) {
 	return 0, fmt.Errorf("no species %q; the state has %q, and the option toolkit.Vapour adds others", name, names)
 }
 
-// uptakes returns the uptake coefficient of each species.
-func (c Config) uptakes(species []aerosol.Species, names []string) ([]float64, error) {
+// uptakes returns the uptake coefficient of each species, for air that enters at a temperature [K].
+func (c Config) uptakes(species []aerosol.Species, names []string, temperature float64) ([]float64, error) {
 	all := make([]float64, len(species))
 	for s := range species {
-		if species[s].VapourPressure == 0 && species[s].Phase == aerosol.Other {
+		if species[s].Phase == aerosol.Other && species[s].Pressure(temperature) == 0 {
 			all[s] = 1
 		}
 	}
