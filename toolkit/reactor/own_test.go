@@ -3,16 +3,19 @@ package reactor_test
 import (
 	"testing"
 
+	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/janpfeifer/must"
 
 	"github.com/motes/motes/internal/testkit"
+	"github.com/motes/motes/kernels/formulas"
 	"github.com/motes/motes/toolkit"
 	"github.com/motes/motes/toolkit/own"
 	"github.com/motes/motes/toolkit/reactor"
 )
 
-func volatile(float64) float64   { return 10 }
-func involatile(float64) float64 { return 0 }
+func volatile(float64) float64                 { return 10 }
+func involatile(float64) float64               { return 0 }
+func decay(formulas.Particle, own.Box) float64 { return 1 }
 
 func TestOwnVapourPressureDecidesTheDefaultUptake(t *testing.T) {
 	t.Setenv("MOTES_CHECKPOINTS", t.TempDir())
@@ -33,4 +36,17 @@ func TestOwnVapourPressureDecidesTheDefaultUptake(t *testing.T) {
 	}
 	testkit.Within(t, "the deposit at 10 Pa", deposited(0, own.VapourPressure("oil", volatile)), 0, 0)
 	testkit.Near(t, "the deposit at 0 Pa", deposited(10, own.VapourPressure("oil", involatile)), deposited(0), 0)
+}
+
+func TestCheckpointFieldsNeedNoOwnFunctions(t *testing.T) {
+	t.Setenv("MOTES_CHECKPOINTS", t.TempDir())
+	dev := open(t, "cpu")
+	sim := start(t, dev, blow(t, dev, tube, 0), haze(2), reactor.Config{NX: 8}, own.Loss(decay), own.VapourPressure("H2SO4", volatile))
+	must.M(sim.Step(3))
+	must.M(sim.Save("own"))
+	for _, c := range []*reactor.Checkpoint{must.M1(sim.Download()), must.M1(reactor.Load("own"))} {
+		if got, err := c.Fields(); err != nil || !array.RecordEqual(got, must.M1(sim.Fields())) {
+			t.Errorf("error %v, want the simulation's fields", err)
+		}
+	}
 }

@@ -97,7 +97,7 @@ func (c *Checkpoint) Fields() (t arrow.Record, err error) {
 		return nil, err
 	}
 	defer func() { err = cmp.Or(err, cpu.Close()) }()
-	sim, err := cpu.Resume(c.Checkpoint, toolkit.Config{})
+	sim, err := cpu.Resume(c.Checkpoint, toolkit.Config{}, toolkit.AllowOtherCode) // It only measures, so it needs no process.
 	if err != nil {
 		return nil, err
 	}
