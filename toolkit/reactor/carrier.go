@@ -206,7 +206,11 @@ func (c *carrier) follow(now, length int) error {
 	}
 	if c.Steady && status.Step == c.mapped {
 		return nil
-	} else if c.Steady {
+	}
+	if err := c.checkFed(c.fed, driveOf(c.air.Config()).ways()); err != nil {
+		return lifecycle.Rejected(fmt.Errorf("its inflows cannot change, but now %w; restore the flow's force and spins, or start a new reactor", err))
+	}
+	if c.Steady {
 		return c.remap()
 	}
 	due := func(nanoseconds int) int { return int(math.Round(float64(nanoseconds) * 1e-9 / c.tick)) }

@@ -23,6 +23,9 @@ type Config struct {
 	Steady bool `json:"steady,omitempty"`
 	// StartEmpty fills the domain with clean air at first, and not with what enters it.
 	StartEmpty bool `json:"start_empty,omitempty"`
+	// Inflows names the edges by which the state enters; air leaves by the other inlets and outlets. By default
+	// they are those at which the flow is driven in. They must be named if its configuration leaves that open.
+	Inflows []string `json:"inflows,omitzero"`
 
 	// Down is where particles settle to: "bottom" (the default), "top", "left", "right" or "none".
 	Down string `json:"down,omitempty"`
@@ -56,6 +59,7 @@ func (c Config) resolve(v lbm.View) (Config, error) {
 	cells := max(1, min(nx, ny)/32)
 	c.NX, c.NY, c.Down = cmp.Or(c.NX, nx/cells), cmp.Or(c.NY, ny/cells), cmp.Or(c.Down, "bottom")
 	c.Inert, c.Uptake, c.Releases = slices.Clone(c.Inert), maps.Clone(c.Uptake), slices.Clone(c.Releases)
+	c.Inflows = slices.Clone(c.Inflows)
 	switch {
 	case v.CellSize == 0:
 		return c, errors.New("the flow is in lattice units, and an aerosol needs metres and seconds; give the flow a cell_size")
@@ -67,7 +71,7 @@ func (c Config) resolve(v lbm.View) (Config, error) {
 		return c, fmt.Errorf("down = %q, want one of %q or \"none\"", c.Down, sides)
 	}
 	var surfaces []string
-	for _, b := range boundaries(v.Mesh) {
+	for _, b := range boundaries(v.Mesh, [4]bool{}) {
 		if b.kind == deposit {
 			surfaces = append(surfaces, b.name)
 		}

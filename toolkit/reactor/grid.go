@@ -22,13 +22,18 @@ const (
 type boundary struct {
 	name, kind string // A periodic edge has no kind.
 	slips      bool
+	fixed      bool // The flow across it is prescribed, in or out.
 }
 
-// boundaries returns a flow's four edges, then its bodies.
-func boundaries(m *lbm.Mesh) (all []boundary) {
-	kinds := map[lbm.EdgeKind]string{lbm.Inlet: inflow, lbm.Outlet: outflow, lbm.Wall: deposit, lbm.FreeSlip: deposit}
+// boundaries returns a flow's four edges, then its bodies. The feed enters by the edges that are fed.
+func boundaries(m *lbm.Mesh, fed [4]bool) (all []boundary) {
+	kinds := map[lbm.EdgeKind]string{lbm.Inlet: outflow, lbm.Outlet: outflow, lbm.Wall: deposit, lbm.FreeSlip: deposit}
 	for i, e := range m.Edges {
-		all = append(all, boundary{sides[i], kinds[e.Kind], e.Kind == lbm.FreeSlip})
+		b := boundary{sides[i], kinds[e.Kind], e.Kind == lbm.FreeSlip, e.Kind == lbm.Inlet}
+		if fed[i] && b.kind == outflow {
+			b.kind = inflow
+		}
+		all = append(all, b)
 	}
 	for _, b := range m.Bodies {
 		all = append(all, boundary{name: b.Name, kind: deposit})
@@ -56,6 +61,7 @@ type grid struct {
 	mesh       *lbm.Mesh
 	cells      *lbm.Level
 	size, tick float64 // the m of a cell and the s of a lattice step
+	fed        [4]bool // by edge: the feed enters there
 	boundaries []boundary
 
 	boxes []box
@@ -69,16 +75,13 @@ type grid struct {
 	nodes    []coupling.Node
 }
 
-func newGrid(v lbm.View, c Config) (*grid, error) {
-	c, err := c.resolve(v)
-	if err != nil {
-		return nil, err
-	}
-	g := &grid{Config: c, mesh: v.Mesh, cells: v.Mesh.Levels[0], size: v.CellSize, tick: v.TimeStep, boundaries: boundaries(v.Mesh)}
+// newGrid takes a resolved configuration.
+func newGrid(v lbm.View, c Config, fed [4]bool) *grid {
+	g := &grid{Config: c, mesh: v.Mesh, cells: v.Mesh.Levels[0], size: v.CellSize, tick: v.TimeStep, fed: fed, boundaries: boundaries(v.Mesh, fed)}
 	g.findBoxes()
 	g.join(g.findContacts())
 	g.growTree()
-	return g, nil
+	return g
 }
 
 func (g *grid) fluid() iter.Seq2[int32, int32] {
@@ -181,12 +184,14 @@ func (g *grid) join(contacts []contact) {
 		forward, b := g.link(c, c.from, c.to, c.q), g.boundaries[c.boundary]
 		f := coupling.Face{Q: c.q, From: c.from, To: len(g.boxes), Open: c.to == aerosol.Outside, Ease: c.ease, Forward: len(links), Back: len(links) + 1}
 		f.Out = 1 / (g.boxes[c.from].cells * g.tick)
+		if f.Open && b.fixed {
+			f.Ease = 0
+		}
 		switch f.In = f.Out; {
 		case !f.Open:
 			f.To, f.In = c.to, 1/(g.boxes[c.to].cells*g.tick)
 			links = append(links, forward, g.link(c, c.to, c.from, lattice.Opposite[c.q]))
 		case b.kind == inflow: // The air brings its own load and no more (Danckwerts 1953).
-			f.Ease = 0
 			cross(c, aerosol.Link{From: c.from, To: aerosol.Outside}, -1)
 			cross(c, aerosol.Link{From: aerosol.Outside, To: c.from}, 1)
 		case b.kind == outflow: // Air that an eddy draws back in is like that in the box.

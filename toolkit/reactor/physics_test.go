@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/janpfeifer/must"
@@ -62,6 +63,23 @@ func anyFlow(t *rapid.T) flow.Config {
 	return c
 }
 
+// anyInflows draws one of the lists of inflows that a flow allows.
+func anyInflows(t *rapid.T, air *flow.Simulation) []string {
+	var allowed [][]string
+	for set := range 16 {
+		names := []string{}
+		for i, name := range []string{"left", "right", "bottom", "top"} {
+			if set>>i&1 == 1 {
+				names = append(names, name)
+			}
+		}
+		if _, err := (reactor.Config{Inflows: names}).Boxes(air); err == nil {
+			allowed = append(allowed, names)
+		}
+	}
+	return rapid.SampledFrom(allowed).Draw(t, "inflows")
+}
+
 // balanced checks that every species' inflow and sources equal its outflow, deposit, sinks and storage.
 func balanced(t rapid.TB, c *reactor.Checkpoint) (worst float64) {
 	balance, ledger, budget := c.Balance(), c.Ledger(), must.M1(c.Budget())
@@ -91,6 +109,9 @@ func TestAnyFlowKeepsUniformityAndMass(t *testing.T) {
 		defer func() { must.M(air.Close()) }()
 		must.M(air.Step(rapid.IntRange(0, 101).Draw(t, "steps")))
 		c := reactor.Config{NX: rapid.IntRange(1, f.NX).Draw(t, "boxes across"), NY: rapid.IntRange(1, f.NY).Draw(t, "boxes up")}
+		if _, err := c.Boxes(air); err != nil && strings.Contains(err.Error(), "enters or leaves") { // Its drives disagree, so any of the outlets may be fed.
+			c.Inflows = anyInflows(t, air)
+		}
 		sim := must.M1(reactor.New(dev, air, haze(2), c, toolkit.TimeStep(0.02)))
 		must.M(sim.Run(ctx, 0.05))
 		end := must.M1(sim.Download())

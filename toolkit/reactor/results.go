@@ -204,7 +204,7 @@ func (c *Checkpoint) Balance() arrow.Record {
 	return table.FromRows(rows)
 }
 
-// Outlet returns the air that is leaving by the outlets, mixed in proportion to its flow, as one box with
+// Outlet returns the air that is leaving by the outflows, mixed in proportion to its flow, as one box with
 // the slots of all the boxes there. Its volume is what leaves in a second. It can be plotted, or be another run's state.
 func (c *Checkpoint) Outlet() (*toolkit.State, error) {
 	b, state, total := c.books, aerosols.Arrays(c.State), 0.0
@@ -215,7 +215,7 @@ func (c *Checkpoint) Outlet() (*toolkit.State, error) {
 		}
 	}
 	if len(leaving) == 0 {
-		return nil, errors.New("reactor: no air is leaving; the flow has no outlet, or is at rest")
+		return nil, errors.New("reactor: no air is leaving; the flow is at rest, or no edge is an outflow in the Ledger")
 	}
 	n, temperature, pressure := len(b.species), 0.0, 0.0
 	var number, charge []float64

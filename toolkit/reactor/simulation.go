@@ -26,8 +26,8 @@ type Simulation struct {
 }
 
 // New starts an aerosol in a flow on the same device, with processes and other settings as for Device.Upload.
-// The state is one box: the air that enters by the inlets and fills the domain at first. Every box has as
-// many slots as it. The time step is short enough for the flow, whatever longer one is set.
+// The state is one box: the air that enters where the flow is driven in, and fills the domain at first.
+// Every box has as many slots as it. The time step is short enough for the flow, whatever longer one is set.
 //
 // The flow stays the caller's, to steer between runs and to close after the reactor.
 func New(d *toolkit.Device, air *flow.Simulation, state *toolkit.State, c Config, settings ...toolkit.Setting) (*Simulation, error) {
@@ -65,12 +65,19 @@ func gridOf(air *flow.Simulation, c Config) (g *grid, step int64, err error) {
 	if air == nil {
 		return nil, 0, errors.New("the flow is nil; start one with flow.New")
 	}
-	err = flows.Hold(air, func(v lbm.View) error {
-		step = v.Step
-		g, err = newGrid(v, c)
+	var view lbm.View
+	if err := flows.Hold(air, func(v lbm.View) (err error) {
+		view = v
+		c, err = c.resolve(v)
 		return err
-	})
-	return g, step, err
+	}); err != nil {
+		return nil, 0, err
+	}
+	fed, err := c.fedEdges(air)
+	if err != nil {
+		return nil, 0, err
+	}
+	return newGrid(view, c, fed), view.Step, nil
 }
 
 func (s *Simulation) attach() (*Simulation, error) {
