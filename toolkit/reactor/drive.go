@@ -101,6 +101,32 @@ func (d drive) ways() (ways [4]way) {
 	return ways
 }
 
+// unsettledBy names something that will move a flow from its uniform starting velocity, if anything will.
+func (d drive) unsettledBy() string {
+	start, force := r2.Vec(d.Velocity), r2.Vec(d.Force)
+	for i, e := range d.edges {
+		slip := r2.Norm(r2.Sub(d.velocity(i), start))
+		switch e.Kind {
+		case flow.Periodic, flow.Outlet: // A force is held back only by what it presses against.
+			if slip = 0; e.Kind == flow.Periodic && r2.Dot(force, normals[i]) != 0 || e.Kind == flow.Outlet && r2.Cross(force, normals[i]) != 0 {
+				return "force"
+			}
+		case flow.FreeSlip:
+			slip = math.Abs(r2.Dot(start, normals[i]))
+		}
+		if slip > 1e-6*d.Speed || e.Profile == flow.Parabolic {
+			return fmt.Sprintf("%s edge (%s)", sides[i], e.Kind)
+		}
+	}
+	switch {
+	case slices.ContainsFunc(d.outlets, func(i int) bool { return d.head(i) != d.head(d.outlets[0]) }):
+		return "pressure difference or force"
+	case d.spins() || len(d.Bodies) > 0 && start != r2.Vec{}:
+		return "bodies"
+	}
+	return ""
+}
+
 // asItStarted reports whether a flow is still everywhere at its starting velocity and pressure.
 func asItStarted(air *flow.Simulation) (bool, error) {
 	fields, err := air.Fields()

@@ -156,3 +156,43 @@ func TestCheckpointWithoutRolesIsFedByItsInlets(t *testing.T) {
 		t.Error("the ledger differs from the simulation's")
 	}
 }
+
+func TestSteadyNeedsAFlowThatHasStarted(t *testing.T) {
+	dev, spinning := open(t, "cpu"), rod
+	spinning.Spin = 100
+	closed := func(c *flow.Config) { c.Left, c.Right = wall, wall }
+	plug := func(c *flow.Config) {
+		c.Left, c.Bottom, c.Top, c.Velocity.X = flow.Edge{Kind: flow.Inlet}, slip, slip, 0.1
+	}
+	for name, c := range map[string]struct {
+		cause string
+		edit  func(*flow.Config)
+	}{
+		"sudden start": {"left edge (inlet)", func(c *flow.Config) { plug(c); c.Velocity.X, c.SuddenStart = 0, true }},
+		"cavity":       {"top edge (moving-wall)", func(c *flow.Config) { closed(c); c.Top = belt }},
+		"force":        {"force", func(c *flow.Config) { c.Left, c.Right, c.Force.X = flow.Edge{}, flow.Edge{}, ductForce }},
+		"pressure":     {"pressure difference", func(c *flow.Config) { c.Left.Pressure = ductPressure }},
+		"spin":         {"bodies", func(c *flow.Config) { closed(c); c.Bodies = []flow.Body{spinning} }},
+		"obstacle":     {"bodies", func(c *flow.Config) { plug(c); c.Bodies = []flow.Body{rod} }},
+		"no slip":      {"top edge (wall)", func(c *flow.Config) { plug(c); c.Top = wall }},
+		"profile":      {"left edge (inlet)", func(c *flow.Config) { plug(c); c.Left.Profile = flow.Parabolic }},
+		"at rest":      {"", func(c *flow.Config) { c.Bodies = []flow.Body{rod} }},
+		"hydrostatic":  {"", func(c *flow.Config) { closed(c); c.Force.Y = -9.8 }},
+		"plug":         {"", plug},
+		"on a belt":    {"", func(c *flow.Config) { plug(c); c.Bottom = belt }},
+	} {
+		for _, precision := range []flow.Precision{flow.Float16, flow.Float32, flow.Float64} {
+			t.Run(name+" in "+string(precision), func(t *testing.T) {
+				f, steady := duct(c.edit), reactor.Config{NX: 6, NY: 2, Steady: true}
+				f.Precision, f.Unshifted = precision, precision != flow.Float64
+				air := blow(t, dev, f, 0)
+				if c.cause != "" {
+					_, err := reactor.New(dev, air, haze(2), steady)
+					refused(t, err, "steady is set", c.cause, "run it")
+					must.M(air.SetFields(func(_, _ float64) (ux, uy, pressure float64) { return 0.05, 0, 0 }))
+				}
+				start(t, dev, air, haze(2), steady)
+			})
+		}
+	}
+}

@@ -41,6 +41,8 @@ func New(d *toolkit.Device, air *flow.Simulation, state *toolkit.State, c Config
 	case c.Steady && float64(step) < g.mesh.Ramp:
 		err = fmt.Errorf("steady is set, but the flow is at %.4g s and takes %.4g s to come up to speed; run it until it is steady first",
 			float64(step)*g.tick, g.mesh.Ramp*g.tick)
+	case c.Steady && step == 0:
+		err = checkSettled(air)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reactor: %w", err)
@@ -58,6 +60,18 @@ func New(d *toolkit.Device, air *flow.Simulation, state *toolkit.State, c Config
 		return nil, fmt.Errorf("reactor: %w", err)
 	}
 	return (&Simulation{Simulation: sim, carrier: &carrier{grid: g, air: air, feed: state}}).attach()
+}
+
+// checkSettled refuses a flow that has yet to step, unless it would stay as it is or was given its fields.
+func checkSettled(air *flow.Simulation) error {
+	cause := driveOf(air.Config()).unsettledBy()
+	if cause == "" {
+		return nil
+	}
+	if untouched, err := asItStarted(air); !untouched {
+		return err
+	}
+	return fmt.Errorf("steady is set, but the flow is at 0 s and has yet to respond to its %s; run it until it is steady first, or set its fields", cause)
 }
 
 // gridOf returns the boxes of a flow, and its step.
