@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -30,9 +28,6 @@ func init() {
 	})
 }
 
-// checkpointName is that of a run's checkpoint, within its folder.
-const checkpointName = "checkpoint"
-
 func setupRun(flags *flag.FlagSet) runner {
 	device := flags.String("device", "", "cpu or cuda[:N] (default: the GPU if there is one)")
 	every := flags.Duration("every", 10*time.Minute, "wall-clock time between checkpoints")
@@ -53,7 +48,8 @@ func setupRun(flags *flag.FlagSet) runner {
 			return err
 		}
 		defer func() { err = cmp.Or(err, d.Close()) }()
-		if err := cmp.Or(claim(folder, s), os.Setenv("MOTES_CHECKPOINTS", folder)); err != nil {
+		home := runFolder{folder, args[0]}
+		if err := cmp.Or(home.admit(s), os.Setenv("MOTES_CHECKPOINTS", folder)); err != nil {
 			return err
 		}
 		start := startAerosol
@@ -67,7 +63,7 @@ func setupRun(flags *flag.FlagSet) runner {
 		if r.time() > r.end {
 			return fmt.Errorf("the run in %s has reached %g, past the duration of %g; use a new folder", folder, r.time(), r.end)
 		}
-		if err := s.Write(filepath.Join(folder, "scenario.json")); err != nil {
+		if r.held, err = home.claim(s); err != nil {
 			return err
 		}
 		fmt.Fprintf(out, "Running from %g to %g on %v.\n", r.time(), r.end, d)
@@ -87,28 +83,6 @@ func scenarioAndFolder(args []string, suffix string) (s ensemble.Scenario, folde
 	return s, cmp.Or(append(args, "")[1], strings.TrimSuffix(args[0], filepath.Ext(args[0]))+suffix), err
 }
 
-// claim refuses a folder that holds anything but a run of this scenario, whose name and duration may have changed.
-func claim(folder string, s ensemble.Scenario) error {
-	stored, err := ensemble.Read(filepath.Join(folder, "scenario.json"))
-	if errors.Is(err, fs.ErrNotExist) {
-		entries, _ := os.ReadDir(folder) // If it cannot be read, writing to it says why.
-		for _, entry := range entries {
-			if entry.Name()[0] != '.' {
-				return fmt.Errorf("%s holds %s, and is not the folder of a run; use a new one", folder, entry.Name())
-			}
-		}
-		return nil
-	} else if err != nil {
-		return err
-	}
-	stored.Name, stored.Duration = s.Name, s.Duration
-	theirs, _ := json.Marshal(stored) // Both were read from JSON.
-	if ours, _ := json.Marshal(s); !bytes.Equal(ours, theirs) {
-		return fmt.Errorf("%s holds a run of another scenario, the one in its scenario.json; use a new folder, or delete that one", folder)
-	}
-	return nil
-}
-
 // run is a simulation of either kind, with where it ends and what it gives.
 type run struct {
 	simulation interface {
@@ -118,6 +92,7 @@ type run struct {
 	time    func() float64
 	end     float64 // on a whole step
 	outputs []output
+	held    func() error // fails once another run has claimed the folder
 }
 
 type output struct {
@@ -141,7 +116,7 @@ func startAerosol(d *toolkit.Device, s ensemble.Scenario) (*run, error) {
 		return nil, err
 	}
 	record := s.Aerosol.Record
-	return &run{sim, sim.Time, math.Round(s.End()*1e9) / 1e9, []output{
+	return &run{simulation: sim, time: sim.Time, end: math.Round(s.End()*1e9) / 1e9, outputs: []output{
 		{"totals", true, sim.Totals}, {"budget", true, sim.Budget},
 		{"distribution", len(record.Bins) > 0, sim.Distribution}, {"ccn", len(record.Supersaturations) > 0, sim.CCN},
 	}}, nil
@@ -159,7 +134,7 @@ func startFlow(d *toolkit.Device, s ensemble.Scenario) (*run, error) {
 		return nil, err
 	}
 	step := sim.Status().TimeStep
-	return &run{sim, func() float64 { return sim.Status().Time }, max(1, math.Round(s.End()/step)) * step, []output{
+	return &run{simulation: sim, time: func() float64 { return sim.Status().Time }, end: max(1, math.Round(s.End()/step)) * step, outputs: []output{
 		{"forces", len(s.Flow.Bodies) > 0, sim.Forces}, {"readings", len(s.Flow.Sensors) > 0, sim.Readings}, {"fields", true, sim.Fields},
 	}}, nil
 }
@@ -180,6 +155,9 @@ func (r *run) finish(ctx context.Context, every time.Duration, out io.Writer) er
 			continue
 		}
 		left := time.Duration(min(1<<62, float64(time.Since(began))*(r.end-r.time())/(r.time()-from))).Round(time.Second)
+		if err := r.held(); err != nil {
+			return err
+		}
 		if err := r.simulation.Save(checkpointName); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"github.com/motes/motes/internal/testkit"
 	"github.com/motes/motes/tables"
 	"github.com/motes/motes/toolkit/ensemble"
+	"github.com/motes/motes/toolkit/flow"
 )
 
 // TestAsTheCommand is not a test: it lets others run this program as motes, to send it signals.
@@ -100,6 +102,61 @@ func TestRunStopsAndResumes(t *testing.T) {
 			wantFrom(t, 1, "past the duration", "run", path)
 			wantFrom(t, 1, "not the folder of a run", "run", path, filepath.Dir(path))
 		})
+	}
+}
+
+// edit replaces some text in a file, and returns the new content.
+func edit(path, from, to string) string {
+	text := strings.Replace(string(must.M1(os.ReadFile(path))), from, to, 1)
+	must.M(os.WriteFile(path, []byte(text), 0o600))
+	return text
+}
+
+func TestEditsToAFoldersOwnScenarioAreRefused(t *testing.T) {
+	for _, c := range [][4]string{
+		{"cylinder.json", `"reynolds": 20`, `"reynolds": 30`, "flow.reynolds was 20 and is now 30"},
+		{"chamber.json", `"radius": 0.6`, `"radius": 0.6, "field": 5`, "aerosol.processes[1].field was left out and is now 5"},
+		{"chamber.json", `"gsd": 1.96,`, ` "charge": 0,`, "start.modes[0].gsd was 1.96 and is now left out"},
+	} {
+		outside := sampleScenario(t, c[0], func(s *ensemble.Scenario) { s.Duration = 60 })
+		folder := t.TempDir()
+		path := filepath.Join(folder, "scenario.json")
+		must.M(os.WriteFile(path, must.M1(os.ReadFile(outside)), 0o600))
+		wantFrom(t, 1, "would overwrite", "run", "--device=cpu", outside, folder) // Its sweep would be lost.
+		wantFrom(t, 0, "Saved at 60", "run", "--device=cpu", path, folder)
+		edit(path, `"duration": 60`, `"duration": 120`)
+		edit(path, c[1], c[2])
+		wantFrom(t, 1, c[3], "run", "--device=cpu", path, folder)
+		text := edit(path, c[2], c[1])
+		wantFrom(t, 0, "from 60 to 120", "run", "--device=cpu", path, folder)
+		if got := string(must.M1(os.ReadFile(path))); got != text || !strings.Contains(got, "sweep") {
+			t.Errorf("the scenario's file became %s", got)
+		}
+		must.M(os.Remove(filepath.Join(folder, originName)))
+		wantFrom(t, 1, "but no "+originName, "run", "--device=cpu", path, folder)
+	}
+}
+
+func TestACorrectedScenarioRunsWhereNothingWasKept(t *testing.T) {
+	for _, command := range []string{"run", "sweep"} {
+		path := sampleScenario(t, "cylinder.json", func(s *ensemble.Scenario) {
+			s.Sweep, s.Duration, s.Flow.SuddenStart, s.Flow.Reynolds, s.Flow.Collision = ensemble.Sweep{}, 1000, true, 5000, flow.SRT
+		})
+		wantFrom(t, 1, "Running", command, "--device=cpu", path)
+		edit(path, `"reynolds": 5000`, `"reynolds": 5`)
+		wantFrom(t, 0, "Running", command, "--device=cpu", path)
+	}
+}
+
+func TestARunKeepsNothingInAFolderThatAnotherTook(t *testing.T) {
+	path := sampleScenario(t, "cylinder.json", func(*ensemble.Scenario) {})
+	s, folder := must.M1(ensemble.Read(path)), runFolder{t.TempDir(), path}
+	r := must.M1(startFlow(must.M1(openDevice("cpu")), s))
+	r.end, r.held = 1, must.M1(folder.claim(s))
+	s.Flow.Reynolds++
+	must.M1(folder.claim(s))
+	if err := r.finish(t.Context(), time.Hour, io.Discard); err == nil || !strings.Contains(err.Error(), "taken over") {
+		t.Errorf("got the error %v", err)
 	}
 }
 
