@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -31,6 +32,7 @@ import (
 // Readers of Parquet datasets pass over names that begin with an underscore.
 const (
 	scenarioFile = "_scenario.json"
+	partFile     = "part.parquet"
 	slurmFolder  = "_slurm"
 	scenarioKey  = "motes.scenario"
 )
@@ -41,10 +43,12 @@ type Dataset struct {
 	scenario    ensemble.Scenario
 	fingerprint string
 	shards      int
+	landed      atomic.Bool // a shard, after which no other scenario can take the folder
 }
 
 // Open returns the scenario's dataset in a folder, which it makes if need be.
 // It refuses a folder that holds anything else, such as another scenario's results.
+// A dataset with no shard and no job in Slurm's queue passes to the new scenario.
 func Open(folder string, s ensemble.Scenario) (*Dataset, error) {
 	if folder == "" {
 		return nil, errors.New("the dataset's folder is empty text; name one")
@@ -63,24 +67,59 @@ func Open(folder string, s ensemble.Scenario) (*Dataset, error) {
 	if d.fingerprint, err = fingerprint(s); err != nil {
 		return nil, err
 	}
-	path := filepath.Join(folder, scenarioFile)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		entries, _ := os.ReadDir(folder) // If it cannot be read, Write says why.
-		if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] != '.' && e.Name() != scenarioFile }); i >= 0 {
-			return nil, fmt.Errorf("%s holds %s, and is not a dataset of Motes; use a new folder", folder, entries[i].Name())
-		}
-		if err := s.Write(path); err != nil {
-			return nil, err
-		}
-	}
-	stored, err := ensemble.Read(path)
-	if err != nil {
+	if err := d.claim(); err != nil {
 		return nil, err
 	}
-	if theirs, err := fingerprint(stored); err != nil || theirs != d.fingerprint {
-		return nil, fmt.Errorf("%s holds the results of another scenario, the one in its %s; use a new folder, or delete that one", folder, scenarioFile)
-	}
 	return d, nil
+}
+
+var errTaken = errors.New("another scenario")
+
+// claim judges the folder by a shard, since its scenario's file may have been edited.
+func (d *Dataset) claim() error {
+	path := filepath.Join(d.folder, scenarioFile)
+	entries, _ := os.ReadDir(d.folder) // If it cannot be read, Write says why.
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] != '.' && e.Name() != scenarioFile }); i >= 0 {
+			return fmt.Errorf("%s holds %s, and is not a dataset of Motes; use a new folder", d.folder, entries[i].Name())
+		}
+		if err := d.scenario.Write(path); err != nil {
+			return err
+		}
+	}
+	empty := true
+	for _, entry := range entries {
+		part := filepath.Join(d.folder, entry.Name(), partFile)
+		if _, err := os.Stat(part); err != nil {
+			continue
+		}
+		empty = false
+		if t, err := arrowio.Read(part); err == nil { // Collect reports a damaged one.
+			if t.Schema().Metadata().ToMap()[scenarioKey] != d.fingerprint {
+				return fmt.Errorf("%s is a result of another scenario; undo any change but the name, use a new folder, or delete that one", part)
+			}
+			break
+		}
+	}
+	err := d.held()
+	if empty && errors.Is(err, errTaken) {
+		if s, queueErr := d.status(context.Background()); queueErr == nil && len(s.jobs) == 0 {
+			return d.scenario.Write(path)
+		}
+	}
+	return err
+}
+
+// held checks that the folder's scenario, which Slurm's tasks run, is this one.
+func (d *Dataset) held() error {
+	stored, err := ensemble.Read(filepath.Join(d.folder, scenarioFile))
+	if err != nil {
+		return err
+	}
+	if theirs, err := fingerprint(stored); err != nil || theirs != d.fingerprint {
+		return fmt.Errorf("%s belongs to %w, the one in its %s; use a new folder, or delete that one", d.folder, errTaken, scenarioFile)
+	}
+	return nil
 }
 
 // fingerprint identifies all of a scenario but its name.
@@ -91,7 +130,7 @@ func fingerprint(s ensemble.Scenario) (string, error) {
 }
 
 func (d *Dataset) path(shard int) string {
-	return filepath.Join(d.folder, fmt.Sprintf("shard=%05d", shard), "part.parquet")
+	return filepath.Join(d.folder, fmt.Sprintf("shard=%05d", shard), partFile)
 }
 
 // Missing returns the shards that have not landed. They count from 0.
@@ -125,7 +164,14 @@ func (d *Dataset) RunShard(ctx context.Context, shard int, devices ...*toolkit.D
 }
 
 func (d *Dataset) keep(shard int, t tables.Table) error {
-	return arrowio.Write(d.path(shard), stamp(t, map[string]string{scenarioKey: d.fingerprint, "motes.shard": strconv.Itoa(shard)}))
+	if !d.landed.Load() {
+		if err := d.held(); err != nil {
+			return err
+		}
+	}
+	err := arrowio.Write(d.path(shard), stamp(t, map[string]string{scenarioKey: d.fingerprint, "motes.shard": strconv.Itoa(shard)}))
+	d.landed.Store(err == nil)
+	return err
 }
 
 // stamp sets keys of a table's provenance, and removes those that are given as empty.

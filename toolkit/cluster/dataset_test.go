@@ -112,6 +112,22 @@ func TestOtherResultsAreRefused(t *testing.T) {
 	wantError(t, err, "is not a dataset")
 }
 
+func TestAFolderIsJudgedByItsShards(t *testing.T) {
+	folder, other := t.TempDir(), sweep()
+	other.Aerosol.Seed = 1
+	replaced := must.M1(Open(folder, other))
+	d := must.M1(Open(folder, sweep())) // There were no results to lose.
+	wantError(t, replaced.RunShard(t.Context(), 0, cpu(t)), "another scenario")
+	must.M(d.RunShard(t.Context(), 3, cpu(t)))
+
+	must.M(other.Write(filepath.Join(folder, scenarioFile)))
+	_, err := Open(folder, other)
+	wantError(t, err, "is a result of another scenario")
+	if missing := must.M1(d.Missing()); len(missing) != 4 {
+		t.Errorf("shards %v are missing, want all but 3", missing)
+	}
+}
+
 func TestOptionsThatWouldBreakTheArrayAreRefused(t *testing.T) {
 	for _, options := range [][]string{{"--array=1"}, {"-a1"}, {"--arr", "1"}, {"--wrap=ls"}, {"-M", "x"}, {"job.sh"}, {"--time=1", "job.sh"}, {"--"}} {
 		_, err := Slurm{Options: options, Motes: os.Args[0]}.check()

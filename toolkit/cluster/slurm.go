@@ -66,7 +66,7 @@ func (s Slurm) check() (motes string, err error) {
 // Submit hands Slurm the shards that have neither landed nor are still in its queue, and returns how many those were.
 func (d *Dataset) Submit(ctx context.Context, slurm Slurm) (submitted int, err error) {
 	motes, err := slurm.check()
-	if err != nil {
+	if err = cmp.Or(err, d.held()); err != nil {
 		return 0, err
 	}
 	status, err := d.status(ctx)
