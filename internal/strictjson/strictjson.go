@@ -1,6 +1,9 @@
 // Package strictjson decodes JSON that people write, and refuses what encoding/json would let
-// through: unknown, miscased and repeated keys, surplus items, and a null or zero that would
-// silently become a default.
+// through: unknown, miscased and repeated keys, surplus items, a null or zero that would
+// silently become a default, and a missing key that would silently become zero.
+//
+// A key is required unless its tag has omitempty, omitzero or a default. An optional struct, such
+// as a force, may be given in part; so may the whole, whose keys are the caller's to judge.
 package strictjson
 
 import (
@@ -29,7 +32,7 @@ func Decode(text []byte, to any, whole string) error {
 	if !utf8.Valid(text) {
 		return fmt.Errorf("%s is not UTF-8 text; save it as that", whole)
 	}
-	c := checker{json.NewDecoder(bytes.NewReader(text)), whole}
+	c := checker{json.NewDecoder(bytes.NewReader(text)), whole, map[string]bool{}}
 	c.UseNumber()
 	err := json.Unmarshal(text, to)
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -51,6 +54,7 @@ func ZeroIsDefault(tag reflect.StructTag) bool {
 type checker struct {
 	*json.Decoder
 	whole string
+	given map[string]bool // the paths of the keys so far
 }
 
 func (c checker) named(path string) string { return cmp.Or(strings.TrimPrefix(path, "."), c.whole) }
@@ -59,6 +63,7 @@ func (c checker) named(path string) string { return cmp.Or(strings.TrimPrefix(pa
 func (c checker) value(v reflect.Value, tag reflect.StructTag, path string) error {
 	token, err := c.Token()
 	tagged := v.Kind() == reflect.Interface // Its own decoder has judged the keys that say what it is.
+	partial := path == "" || v.Kind() == reflect.Struct && optional(tag)
 	for v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface || embedsInterface(v) {
 		if v.Kind() == reflect.Struct {
 			v = v.Field(0)
@@ -73,12 +78,12 @@ func (c checker) value(v reflect.Value, tag reflect.StructTag, path string) erro
 	case token == json.Delim('['):
 		err = c.list(v, path)
 	case token == json.Delim('{'):
-		err = c.object(v, tagged, path)
+		err = c.object(v, tagged, partial, path)
 	case !v.IsValid() || !v.IsZero() || !ZeroIsDefault(tag):
 		return nil
 	case tag.Get("default") == "":
 		return fmt.Errorf("%s = 0, want a %s number", c.named(path), tag.Get("want"))
-	case strings.Contains(tag.Get("json"), ",omit"):
+	case optional(tag):
 		return fmt.Errorf("%s = 0 would stand for the default of %s; give another value or leave it out", c.named(path), tag.Get("default"))
 	default:
 		return nil
@@ -88,6 +93,8 @@ func (c checker) value(v reflect.Value, tag reflect.StructTag, path string) erro
 	}
 	return err
 }
+
+func optional(tag reflect.StructTag) bool { return strings.Contains(tag.Get("json"), ",omit") }
 
 func embedsInterface(v reflect.Value) bool {
 	return v.Kind() == reflect.Struct && v.NumField() > 0 && v.Type().Field(0).Anonymous && v.Field(0).Kind() == reflect.Interface
@@ -110,7 +117,7 @@ func (c checker) list(v reflect.Value, path string) error {
 	return nil
 }
 
-func (c checker) object(v reflect.Value, tagged bool, path string) error {
+func (c checker) object(v reflect.Value, tagged, partial bool, path string) error {
 	var keys []string
 	var fields []reflect.StructField
 	if v.Kind() == reflect.Struct {
@@ -120,22 +127,28 @@ func (c checker) object(v reflect.Value, tagged bool, path string) error {
 			}
 		}
 	}
-	for seen := map[string]bool{}; c.More(); {
+	for c.More() {
 		token, _ := c.Token()
 		key := fmt.Sprint(token)
 		var item reflect.Value
 		var tag reflect.StructTag
 		switch i := slices.Index(keys, key); {
-		case seen[key]:
+		case c.given[path+"."+key]:
 			return fmt.Errorf("%s has the key %q twice; keep one", c.named(path), key)
 		case i >= 0:
 			item, tag = v.FieldByIndex(fields[i].Index), fields[i].Tag
 		case v.Kind() == reflect.Struct && (!tagged || slices.ContainsFunc(keys, func(k string) bool { return strings.EqualFold(k, key) })):
 			return fmt.Errorf("%s has no key %q; its keys are %s", c.named(path), key, strings.Join(keys, ", "))
 		}
-		seen[key] = true
+		c.given[path+"."+key] = true
 		if err := c.value(item, tag, path+"."+key); err != nil {
 			return err
+		}
+	}
+	for i, key := range keys {
+		given := c.given[path+"."+key] || c.given[path+".per_box."+key] // A process may give it box by box.
+		if tag := fields[i].Tag; !given && !partial && !optional(tag) && tag.Get("default") == "" {
+			return fmt.Errorf("%s lacks the key %q, which has no default; give it a value", c.named(path), key)
 		}
 	}
 	return nil

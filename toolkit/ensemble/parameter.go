@@ -1,6 +1,7 @@
 package ensemble
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -134,11 +135,31 @@ func find(all []parameter, name string) (parameter, error) {
 	}
 	switch found.name = name; len(matches) {
 	case 0:
+		if addition := additionFor(paths, name); addition != "" {
+			return found, fmt.Errorf("the scenario has no parameter %q; first add %s to start", name, addition)
+		}
 		return found, fmt.Errorf("the scenario has no parameter %q; want one of these, or its end: %s", name, strings.Join(paths[:min(len(paths), 100)], ", "))
 	case 1:
 		return found, nil
 	}
 	return found, fmt.Errorf("the parameter %q could be any of %s; give one of those", name, strings.Join(matches, ", "))
+}
+
+// additionFor returns the JSON that an aerosol's start lacks for a parameter of a vapour, or of one of the toolkit's species.
+func additionFor(paths []string, name string) string {
+	parts := strings.Split(name, ".")
+	if len(parts) < 2 || !slices.Contains(paths, "start.slots") {
+		return ""
+	}
+	owner, key := parts[len(parts)-2], parts[len(parts)-1]
+	if owner == "vapour" || owner == "saturation" {
+		return fmt.Sprintf("%q: {%q: 0}", owner, key)
+	}
+	if species, err := (Start{}).species(owner); err == nil && !slices.Contains(paths, "start.species."+owner+".density_kg_m3") {
+		text, _ := json.Marshal(species) // The toolkit's are finite.
+		return fmt.Sprintf(`"species": [%s]`, text)
+	}
+	return ""
 }
 
 // check refuses a value that would not be taken at its word. Its range is the simulation's to judge.

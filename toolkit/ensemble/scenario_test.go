@@ -13,6 +13,7 @@ import (
 	"github.com/motes/motes/internal/strictjson"
 	"github.com/motes/motes/internal/testkit"
 	"github.com/motes/motes/toolkit"
+	"github.com/motes/motes/toolkit/flow"
 )
 
 func sample(name string) string {
@@ -60,6 +61,11 @@ func TestTheManualShowsTheSamples(t *testing.T) {
 func TestMistakesInAFileAreNamed(t *testing.T) {
 	const grid = `"grid": {"eddy_coefficient": [0.1, 0.3, 1]}`
 	for _, c := range [][3]string{ // what is changed, into what, and what is said
+		{`"number": 2.4e10, `, ``, `start.modes[0] lacks the key "number"`},
+		{`, "eddy_coefficient": 0.5`, ``, `aerosol.processes[1] lacks the key "eddy_coefficient"`}, // A run passes over the sweep.
+		{`, "rate": 2.3e-5`, ``, `aerosol.processes[2] lacks the key "rate"`},
+		{`"brownian"`, `"gas_transport", "edges": [{"to": 0, "rate": 1e-3}]`, `edges[0] lacks the key "from"`},
+		{grid, `"hypercube": [{"name": "rate", "high": 1e-3}], "samples": 3`, `sweep.hypercube[0] lacks the key "low"`},
 		{`"name"`, `"nmae"`, `the scenario has no key "nmae"; its keys are name, duration`},
 		{`"slots"`, `"Slots"`, `start has no key "Slots"`},
 		{`"seeds": 8`, `"seeds": 8, "seeds": 9`, `sweep has the key "seeds" twice`},
@@ -111,6 +117,32 @@ func TestMistakesInAFileAreNamed(t *testing.T) {
 	wantError(t, s.Check(), "could be any of brownian.efficiency, sedimentation.efficiency")
 	s.Aerosol.Processes[0] = nil
 	wantError(t, s.Check(), "process 0 is nil")
+}
+
+func TestWhatMayBeLeftOut(t *testing.T) {
+	must.M1(parse(t, strings.Replace(sample("chamber.json"), `"rate": 2.3e-5`, `"per_box": {"rate": [2.3e-5]}`, 1)))
+	with := func(more string) error {
+		_, err := parse(t, strings.Replace(sample("cylinder.json"), `"nx"`, more+`, "nx"`, 1))
+		return err
+	}
+	must.M(with(`"force": {"x": 1e-6}, "sensors": [{"x": 80, "y": 0}]`))
+	wantError(t, with(`"sensors": [{"x": 80}]`), `flow.sensors[0] lacks the key "y"`)
+	_, err := flow.ParseConfig([]byte(`{"nx": 32, "ny": 32, "tau": 1, "bodies": [{"vertices": [{"x": 4, "y": 4}, {"x": 9}, {"x": 9, "y": 9}]}]}`))
+	wantError(t, err, `bodies[0].vertices[1] lacks the key "y"`)
+}
+
+func TestASpeciesOrVapourToSweepIsAskedFor(t *testing.T) {
+	for name, addition := range map[string]string{
+		"NaCl.density_kg_m3":   `"species": [` + string(must.M1(json.Marshal(toolkit.NaCl))) + `]`,
+		"vapour.H2SO4":         `"vapour": {"H2SO4": 0}`,
+		"start.saturation.H2O": `"saturation": {"H2O": 0}`,
+	} {
+		value := map[bool]string{true: "2000", false: "1e-12"}[name[0] == 'N']
+		text := strings.Replace(sample("chamber.json"), `"eddy_coefficient": [0.1, 0.3, 1]`, `"`+name+`": [`+value+`]`, 1)
+		_, err := parse(t, text)
+		wantError(t, err, "first add "+addition+" to start")
+		must.M1(parse(t, strings.Replace(text, `"slots"`, addition+`, "slots"`, 1)))
+	}
 }
 
 func FuzzScenario(f *testing.F) {
