@@ -27,7 +27,7 @@ type Fitted struct {
 	// Scenario is the one given, with the fitted values.
 	Scenario Scenario
 	// Parameters has a row for each: parameter, value, the 95 % interval from low to high, unit, and status.
-	// The status is "ok", "on bound", or "undetermined" if the interval is as wide as the range given.
+	// The status is "ok", "on bound", or "undetermined" if the data neither narrow the range given nor point beyond it.
 	Parameters tables.Table
 	// Residuals has a row for each measured number: time_s, quantity or diameter_m,
 	// measured, model, and residual, which is the difference of their logarithms. The scan
@@ -272,10 +272,11 @@ func (f *fitter) conclude(s Scenario, at *stencil) (*Fitted, error) {
 	for j, r := range f.free {
 		u, half := best.place[j], reach*math.Sqrt(fitted.covariance.At(j, j))
 		rows[j] = parameterRow{r.Name, r.at(u), r.at(u - half), r.at(u + half), f.parameters[j].tag.Get("unit"), "ok"}
-		if half >= 0.5 {
-			rows[j].Low, rows[j].High, rows[j].Status = r.Low, r.High, "undetermined"
-		} else if u == 0 || u == 1 {
+		// The misfit of a value that is held at its bound widens the interval, however well the data tell the value.
+		if (u == 0 || u == 1) && (half < 0.5 || newLinear(at).pressesOn(j, scansOf(f.points))) {
 			rows[j].Status = "on bound"
+		} else if half >= 0.5 {
+			rows[j].Low, rows[j].High, rows[j].Status = r.Low, r.High, "undetermined"
 		}
 		f.parameters[j].set(&fitted.Scenario, rows[j].Value)
 	}

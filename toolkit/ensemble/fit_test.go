@@ -181,6 +181,11 @@ func TestWhatTheDataCannotSayIsReported(t *testing.T) {
 		"nothing that matters":          {[]Range{{"field", 0, 100, false}}, []string{"undetermined"}},
 		"a range that ends too soon":    {[]Range{{"dilution.rate", 1e-5, 3e-4, true}}, []string{"on bound"}},
 		"a range that begins too late":  {[]Range{{"dilution.rate", 7e-4, 3e-3, false}}, []string{"on bound"}},
+		"a range far too low":           {[]Range{{"dilution.rate", 1e-6, 1e-5, true}}, []string{"on bound"}},
+		"a range far too high":          {[]Range{{"dilution.rate", 5e-3, 1e-2, true}}, []string{"on bound"}},
+		"too low, beside no effect":     {[]Range{{"dilution.rate", 1e-6, 1e-5, true}, {"field", 0, 100, false}}, []string{"on bound", "undetermined"}},
+		"two rates, both too low":       {[]Range{{"dilution.rate", 0, 1e-5, false}, {"dilution2.rate", 0, 1e-5, false}}, []string{"on bound", "on bound"}},
+		"a range within the noise":      {[]Range{{"dilution.rate", 4.99e-4, 5e-4, false}}, []string{"undetermined"}},
 		"a range far too wide":          {[]Range{{"dilution.rate", 0, 0.5, false}}, []string{"ok"}},
 	} {
 		fit := must.M1(Fit(t.Context(), flushed, Totals(decay(5e-4)), c.free, d))

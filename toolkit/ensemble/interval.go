@@ -63,6 +63,29 @@ func (l *linear) shift(slope mat.Matrix, residual []float64) *mat.VecDense {
 	return &shift
 }
 
+// pressesOn reports whether the data pull parameter j beyond the bound that it is on, by more than the scans' and seeds' noise could.
+func (l *linear) pressesOn(j int, scans []span) bool {
+	if l.basis == nil {
+		return false
+	}
+	residual, slope := l.centre.residual, mat.Col(nil, j, l.slope)
+	var curable mat.VecDense // The misfit that wider ranges would remove is not noise.
+	curable.MulVec(l.slope, l.shift(l.slope, residual))
+	noise := floats.SubTo(make([]float64, len(residual)), residual, curable.RawVector().Data)
+	var ofScans, ofSeeds float64
+	for _, scan := range scans {
+		ofScans += math.Pow(floats.Dot(slope[scan.from:scan.to], noise[scan.from:scan.to]), 2)
+	}
+	for seed, stray := range l.slopes {
+		ofSeeds += math.Pow(floats.Dot(slope, l.residuals[seed])+floats.Dot(mat.Col(nil, j, stray), residual), 2) / pairs(len(l.slopes))
+	}
+	doubt := func(variance float64, freedom int) float64 {
+		return math.Sqrt(variance) * distuv.StudentsT{Sigma: 1, Nu: float64(freedom)}.Quantile((1+confidence)/2)
+	}
+	outward := (1 - 2*l.centre.place[j]) * floats.Dot(slope, residual)
+	return outward > math.Hypot(doubt(ofScans, len(scans)-len(l.width)), doubt(ofSeeds, len(l.slopes)-1))
+}
+
 // covariance returns that of the parameters, in the unit cube. It adds up the errors of the scans, of the scan that the
 // model starts from (if there is a persistence) and of the model's own sampling.
 func covariance(at *stencil, points []point, persistence []float64) *mat.SymDense {
