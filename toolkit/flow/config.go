@@ -11,7 +11,7 @@ type Config struct {
 	NY      int     `json:"ny" want:"positive"` // Cells up.
 
 	CellSize     float64 `json:"cell_size,omitzero" want:"positive"`     // m
-	LatticeSpeed float64 `json:"lattice_speed,omitzero" want:"positive"` // Speed in cells a step, which sets the time step; 0.05.
+	LatticeSpeed float64 `json:"lattice_speed,omitzero" want:"positive"` // Speed in cells a step, which sets the time step; 0.05, or less in a viscous flow.
 	Density      float64 `json:"density,omitzero" want:"positive"`       // Of the fluid at rest; 1.
 
 	// The reference length D and speed U, for the Reynolds number, the force coefficients and time in D/U.

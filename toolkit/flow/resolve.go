@@ -98,7 +98,7 @@ func (s *setup) grid(p *lbm.Problem) {
 	s.dx, s.dt, s.Density, s.RecordEvery = 1, 1, cmp.Or(s.Density, 1), cmp.Or(s.RecordEvery, 1)
 	if s.CellSize > 0 {
 		s.need(s.Speed > 0, "cell_size needs a reference speed in m/s, to set the time step; give speed")
-		s.LatticeSpeed = cmp.Or(s.LatticeSpeed, 0.05)
+		s.LatticeSpeed = cmp.Or(s.LatticeSpeed, s.defaultLatticeSpeed())
 		s.dx, s.dt = s.CellSize, s.CellSize*s.LatticeSpeed/s.Speed
 	}
 	s.need(s.CellSize > 0 || s.LatticeSpeed == 0, "lattice_speed needs a cell_size; without one, speed is already in cells a step")
@@ -110,16 +110,55 @@ func (s *setup) grid(p *lbm.Problem) {
 	p.InPlace, p.UniformExplosion = s.Streaming == InPlace, s.Explosion == Uniform
 }
 
+// viscosity returns the kinematic viscosity, or 0 if tau is given in its place.
+func (s *setup) viscosity() float64 {
+	if s.Reynolds > 0 {
+		return s.Length * s.Speed / s.Reynolds
+	}
+	return s.Viscosity
+}
+
+// defaultLatticeSpeed is 0.05, or less where that would put tau above 1 or let pressure change the density by over 5 %.
+func (s *setup) defaultLatticeSpeed() float64 {
+	const usual, squeeze = 0.05, 0.05
+	nu := s.viscosity()
+	if nu == 0 { // With tau given, another time step would be another fluid.
+		return usual
+	}
+	// Divided by the density, a pressure p changes it by 3 p (dt/dx)².
+	return min(usual, s.Speed*s.CellSize/(6*nu), s.Speed*math.Sqrt(squeeze/(3*s.headOfPressure(nu))))
+}
+
+// headOfPressure estimates the greatest pressure over density, in m²/s², that edges and force set up. It ignores bodies.
+func (s *setup) headOfPressure(nu float64) (head float64) {
+	edges := [4]Edge{s.Left, s.Right, s.Bottom, s.Top}
+	size, push := [2]float64{float64(s.NX) * s.CellSize, float64(s.NY) * s.CellSize}, [2]float64{s.Force.X, s.Force.Y}
+	for i, e := range edges {
+		along, across := i/2, 1-i/2
+		p := math.Abs(e.Pressure) / s.Density
+		if e.Kind == Inlet { // Poiseuille's drop, beside no, one or two walls.
+			walls := 0
+			for _, side := range edges[2*across:][:2] {
+				if side.Kind == Wall || side.Kind == MovingWall {
+					walls++
+				}
+			}
+			p = [3]float64{0, 3, 12}[walls] * nu * math.Abs(cmp.Or(e.Speed, s.Speed)) * size[along] / (size[across] * size[across])
+		}
+		if e.Kind != Periodic && e.Kind != Outlet { // It holds back the force.
+			p += math.Abs(push[along]) * size[along]
+		}
+		head = max(head, p)
+	}
+	return head
+}
+
 func (s *setup) physics(p *lbm.Problem) {
 	given := slices.DeleteFunc([]float64{s.Reynolds, s.Viscosity, s.Tau}, func(x float64) bool { return x == 0 })
 	s.need(len(given) == 1, "reynolds = %g, viscosity = %g and tau = %g; give exactly one of them", s.Reynolds, s.Viscosity, s.Tau)
-	viscosity := s.Viscosity
-	if s.Reynolds > 0 {
-		s.need(s.Length > 0 && s.Speed > 0, "reynolds needs a reference length and speed; give both")
-		viscosity = s.Length * s.Speed / s.Reynolds
-	}
+	s.need(s.Reynolds == 0 || s.hasReference(), "reynolds needs a reference length and speed; give both")
 	ph := &p.Physics
-	ph.Tau = cmp.Or(s.Tau, 0.5+3*viscosity*s.dt/(s.dx*s.dx))
+	ph.Tau = cmp.Or(s.Tau, 0.5+3*s.viscosity()*s.dt/(s.dx*s.dx))
 	s.need(ph.Tau > 0.5 && ph.Tau < 1e6, "tau = %g, want above 1/2 and below 1e6; the viscosity is (tau - 1/2)/3 in lattice units", ph.Tau)
 	s.need(s.Precision == Float64 || float32(1/ph.Tau) < 2, "tau = %.12g is 1/2 in float32; raise the viscosity", ph.Tau)
 

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -177,8 +178,11 @@ func (s *Simulation) spinBodies() error {
 var adjustable = []string{"collision", "magic", "rates", "smagorinsky", "reynolds", "viscosity", "tau", "force", "block_size", "one_step", "record_every"}
 
 // Reconfigure changes the collision, viscosity, force, spins, block size or recording
-// of a live flow. It refuses any other change, and then leaves the flow as it was.
+// of a live flow, and keeps its time step. It refuses any other change, and then leaves the flow as it was.
 func (s *Simulation) Reconfigure(c Config) error {
+	if c.CellSize > 0 {
+		c.LatticeSpeed = cmp.Or(c.LatticeSpeed, s.Config().LatticeSpeed)
+	}
 	next, err := c.resolve()
 	if err != nil {
 		return err

@@ -266,3 +266,40 @@ func TestVTKHoldsEachFluidLeaf(t *testing.T) {
 		}
 	})
 }
+
+func TestDefaultTimeStepSuitsViscousFlows(t *testing.T) {
+	eachDevice(t, func(t bench) {
+		// Water in a channel 50 µm high, with a pressure gradient of 12 μ U / H².
+		const dx, height, length = 5e-6, 5e-5, 1e-3
+		wall := Edge{Kind: Wall}
+		c := Config{NX: 200, NY: 10, CellSize: dx, Density: 1000, Viscosity: 1e-6, Right: Edge{Kind: Outlet}, Bottom: wall, Top: wall}
+		for _, c.Speed = range []float64{0.001, 0.01, 0.1} {
+			drop := 12e-3 * c.Speed / (height * height) * length
+			for _, c.Left = range []Edge{{Kind: Inlet, Profile: Parabolic}, {Kind: Outlet, Pressure: drop}} {
+				sim := t.run(c, 20000)
+				at := must.M1(must.M1(sim.Download()).Sample([]float64{length / 4, length / 2, dx}, []float64{0.45 * height}))
+				p := column(at, "pressure_pa")
+				testkit.Near(t, "the pressure drop", p[0]-p[1], drop/4, 0.02)
+				testkit.Near(t, "the speed", column(at, "ux_m_s")[1], 6*0.45*0.55*c.Speed, 0.02)
+				t.within("the density", column(at, "density_kg_m3")[2], 1000, 52)
+				t.within("tau", sim.Status().Tau, 0.75, 0.25+1e-12)
+			}
+		}
+
+		// A centimetre of water stands under gravity.
+		tank := Config{NX: 2, NY: 10, CellSize: 1e-3, Speed: 0.01, Viscosity: 1e-4, Force: Vector{Y: -9.81}, Bottom: wall, Top: wall}
+		rho := column(must.M1(t.run(tank, 20000).Fields()), "density_kg_m3")
+		t.within("the range of densities", slices.Max(rho)-slices.Min(rho), 0, 0.05)
+
+		c.Speed, c.Left = 0.001, Edge{Kind: Inlet}
+		sim := t.run(c, 1)
+		c.Viscosity /= 2
+		must.M(errors.Join(sim.Reconfigure(c), sim.Save("thinner")))
+		for _, status := range []Status{sim.Status(), must.M1(Load("thinner")).Status()} {
+			testkit.Near(t, "the time step", status.TimeStep, dx*dx/6e-6, 1e-12)
+			testkit.Near(t, "tau", status.Tau, 0.75, 1e-12)
+		}
+		c.Viscosity, c.Tau = 0, 2
+		testkit.Near(t, "the lattice speed with tau given", t.run(c, 0).Config().LatticeSpeed, 0.05, 0)
+	})
+}
