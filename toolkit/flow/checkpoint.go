@@ -61,7 +61,7 @@ func Resume(d *toolkit.Device, from *Checkpoint) (*Simulation, error) {
 	return start(d, from.clone(), func(e lbm.Engine) error { return upload(e, from.levels) })
 }
 
-// Config returns the configuration, with its defaults filled in and the spins as they were last set.
+// Config is [Simulation.Config], with the spins as they were last set.
 func (s *Checkpoint) Config() Config { return s.config() }
 
 // Status returns where the flow stood. It has no State or Bytes.
@@ -91,7 +91,10 @@ func (s *Simulation) Save(name string) error {
 	return errors.Join(c.Save(name), c.forces.Close(), c.readings.Close())
 }
 
-const kind = "flow"
+const (
+	kind      = "flow"
+	automatic = "automatic" // The table of keys whose values were chosen for the user.
+)
 
 var (
 	storedTypes  = map[lbm.Storage]arrow.DataType{2: arrow.FixedWidthTypes.Float16, 4: arrow.PrimitiveTypes.Float32, 8: arrow.PrimitiveTypes.Float64}
@@ -127,6 +130,9 @@ func (s *Checkpoint) file() (*checkpoint.File, error) {
 		Tables:    map[string]arrow.Record{"gauges": table.New(gauges...)},
 		Histories: map[string]*history.Log{"forces": s.forces, "readings": s.readings},
 	}
+	if s.anyCollision { // The configuration names the operator, since choosing again after SetSpin could give another.
+		f.Tables[automatic] = table.New(table.String("key", []string{"collision"}))
+	}
 	for i, p := range s.levels {
 		var columns []table.Column
 		for q, plane := range p.Planes {
@@ -150,6 +156,7 @@ func restore(f *checkpoint.File) (*Checkpoint, error) {
 	if err != nil {
 		return nil, err
 	}
+	set.anyCollision = f.Tables[automatic] != nil
 	s := &Checkpoint{record: newRecord(set)}
 	s.step, s.provenance = f.Step, f.Provenance
 	for name, log := range map[string]**history.Log{"forces": &s.forces, "readings": &s.readings} {

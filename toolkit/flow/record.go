@@ -168,7 +168,7 @@ func (s *setup) flowColumns(valid []bool, sum, ux, uy []float64) []table.Column 
 func (r *record) status() Status {
 	s := Status{
 		Device: r.provenance.Device, Step: r.step, Time: float64(r.step) * r.dt, TimeStep: r.dt,
-		Tau: r.mesh.Physics.Tau, Updates: r.mesh.Updates(), Forces: map[string]Force{}, Readings: map[string]Reading{},
+		Tau: r.mesh.Physics.Tau, Collision: r.Collision, Updates: r.mesh.Updates(), Forces: map[string]Force{}, Readings: map[string]Reading{},
 	}
 	f, c, u := r.unit(force), r.coefficient(), r.unit(speed)
 	for i, t := range r.last {

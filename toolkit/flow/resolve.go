@@ -37,7 +37,7 @@ type setup struct {
 }
 
 func (c Config) resolve() (*setup, error) {
-	s := &setup{Config: c, anyCollision: c.Collision == "" && c.Magic == 0}
+	s := &setup{Config: c, anyCollision: c.Collision == ""}
 	var p lbm.Problem
 	s.err = tidy(reflect.ValueOf(&s.Config).Elem(), "", "")
 	for _, part := range []func(*lbm.Problem){s.grid, s.edges, s.bodies, s.sensors, s.physics} {
@@ -163,7 +163,7 @@ func (s *setup) physics(p *lbm.Problem) {
 	s.need(s.Precision == Float64 || float32(1/ph.Tau) < 2, "tau = %.12g is 1/2 in float32; raise the viscosity", ph.Tau)
 
 	// TRT grows unstable at inlets once the Reynolds number of a cell is about 10.
-	if s.anyCollision && s.Rates == (Rates{}) && max(s.fastest, 0.05) > 8*(ph.Tau-0.5)/3 {
+	if s.anyCollision && s.Magic == 0 && (s.Rates != Rates{} || max(s.fastest, 0.05) > 8*(ph.Tau-0.5)/3) {
 		s.Collision = MRT
 	}
 	s.need(s.Magic == 0 || s.Collision == TRT, "magic is for collision trt, not %s; leave it out", s.Collision)

@@ -205,14 +205,15 @@ func (s *Simulation) Reconfigure(c Config) error {
 
 // Status is where a simulation stands.
 type Status struct {
-	State    toolkit.Status
-	Device   string
-	Step     int64
-	Time     float64 // In the configuration's units.
-	TimeStep float64
-	Tau      float64
-	Updates  float64 // Cell updates in a step, over all levels.
-	Bytes    int64   // Of the device's memory.
+	State     toolkit.Status
+	Device    string
+	Step      int64
+	Time      float64 // In the configuration's units.
+	TimeStep  float64
+	Tau       float64
+	Collision Collision // The operator in use.
+	Updates   float64   // Cell updates in a step, over all levels.
+	Bytes     int64     // Of the device's memory.
 
 	Forces   map[string]Force   // By body, during the last step.
 	Readings map[string]Reading // By sensor, after it.
@@ -238,7 +239,7 @@ func summary(state string, t Status, c Config) arrow.Record {
 		table.String("item", []string{"state", "device", "cells", "cell updates a step", "collision", "tau", "step", "time"}),
 		table.String("value", []string{
 			state, t.Device, fmt.Sprintf("%d x %d", c.NX, c.NY), display.Count(int64(t.Updates)),
-			string(c.Collision), fmt.Sprintf("%.6g", t.Tau), display.Count(t.Step), fmt.Sprintf("%.6g", t.Time),
+			string(t.Collision), fmt.Sprintf("%.6g", t.Tau), display.Count(t.Step), fmt.Sprintf("%.6g", t.Time),
 		}))
 }
 
@@ -254,7 +255,8 @@ func read[T any](s *Simulation, get func() (T, error)) (result T, err error) {
 	return result, err
 }
 
-// Config returns the configuration as it is now, with its defaults filled in.
+// Config returns the configuration as it is now, with its defaults filled in. A Collision
+// that was left out stays so, to be chosen again; [Status] has the one in use.
 func (s *Simulation) Config() Config {
 	s.published.Lock()
 	defer s.published.Unlock()
@@ -265,5 +267,8 @@ func (s *Simulation) Config() Config {
 func (s *setup) config() Config {
 	c := s.Config
 	_ = tidy(reflect.ValueOf(&c).Elem(), "", "") // It is known to be valid.
+	if s.anyCollision {
+		c.Collision = ""
+	}
 	return c
 }

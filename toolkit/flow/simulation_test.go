@@ -303,3 +303,30 @@ func TestDefaultTimeStepSuitsViscousFlows(t *testing.T) {
 		testkit.Near(t, "the lattice speed with tau given", t.run(c, 0).Config().LatticeSpeed, 0.05, 0)
 	})
 }
+
+func TestTheDefaultCollisionIsChosenAgain(t *testing.T) {
+	eachDevice(t, func(t bench) {
+		for _, k := range [][2]Collision{{"", MRT}, {TRT, TRT}} {
+			c := channel()
+			c.Collision = k[0]
+			sim := t.run(c, 10)
+			must.M(errors.Join(sim.SetSpin("cylinder", 0.04), sim.Save("slow"))) // From the start, this spin would select MRT.
+			resumed := must.M1(Resume(t.device, must.M1(Load("slow"))))
+			must.M(errors.Join(sim.Step(5), resumed.Step(5)))
+			sameFlow(t, resumed, sim)
+			for _, s := range []*Simulation{sim, resumed} {
+				c = s.Config()
+				c.Reynolds, c.Bodies[0].Spin = 150, 0
+				if must.M(s.Reconfigure(c)); s.Status().Collision != k[1] {
+					t.Errorf("collision %q became %s at a cell's Reynolds number of 22, want %s", k[0], s.Status().Collision, k[1])
+				}
+			}
+			must.M(resumed.Close())
+		}
+		c := channel()
+		c.Rates.Flux = 1.8
+		if got := t.run(c, 0).Status().Collision; got != MRT {
+			t.Errorf("rates select %s", got)
+		}
+	})
+}
