@@ -192,16 +192,34 @@ func (m *Mesh) Taps(p Point) (taps []Tap) {
 	return m.bilinear(p, 1)
 }
 
-func (m *Mesh) bilinear(p Point, total float64) (taps []Tap) {
+// bilinear interpolates between the four cells round p. If some are not fluid of p's level, it extrapolates
+// from the nearest four that are. In a gap too narrow for that, it takes what fluid there is.
+func (m *Mesh) bilinear(p Point, total float64) []Tap {
 	l := m.finest(p)
 	at := r2.Scale(1/l.Size, r2.Sub(p, l.Centre(0, 0)))
-	for x, y := range cells(lattice.Rect{X: int32(math.Floor(at.X)), Y: int32(math.Floor(at.Y)), W: 2, H: 2}) {
-		if weight := (1 - math.Abs(at.X-float64(x))) * (1 - math.Abs(at.Y-float64(y))); weight > 0 && l.IsFluid(x, y) {
-			x, y, _ = l.Image(x, y)
-			taps = append(taps, Tap{l, x, y, weight})
+	var best []Tap
+	least := math.Inf(1)
+	for q := range 9 { // Those round p come first.
+		block := lattice.Rect{X: int32(math.Floor(at.X)) + lattice.CX[q], Y: int32(math.Floor(at.Y)) + lattice.CY[q], W: 2, H: 2}
+		var taps []Tap
+		gain := 0.0 // The sum of the weights' sizes, which grows from 1 with distance.
+		for x, y := range cells(block) {
+			weight := (1 - float64(2*(block.X-x)+1)*(at.X-float64(x))) * (1 - float64(2*(block.Y-y)+1)*(at.Y-float64(y)))
+			if gain += math.Abs(weight); weight != 0 && l.IsFluid(x, y) {
+				x, y, _ = l.Image(x, y)
+				taps = append(taps, Tap{l, x, y, weight})
+			} else if weight != 0 {
+				gain = math.Inf(1)
+			}
+		}
+		if q == 0 || gain < least {
+			best, least = taps, gain
+		}
+		if q == 0 && !math.IsInf(gain, 1) {
+			break
 		}
 	}
-	return normalised(taps, total)
+	return normalised(best, total)
 }
 
 func normalised(taps []Tap, total float64) []Tap {

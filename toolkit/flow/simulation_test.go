@@ -330,3 +330,34 @@ func TestTheDefaultCollisionIsChosenAgain(t *testing.T) {
 		}
 	})
 }
+
+func TestPointsReadALinearFieldExactly(t *testing.T) {
+	eachDevice(t, func(t bench) {
+		wall, disc := Edge{Kind: Wall}, Body{X: 25.2, Y: 25.4, Radius: 3}
+		c := Config{NX: 32, NY: 32, Tau: 0.8, Precision: Float64, Left: wall, Right: wall, Bottom: wall, Top: wall}
+		c.Patches, c.Bodies = []Patch{{X: 8, Y: 8, Width: 10, Height: 10}}, []Body{disc}
+		sim := t.run(c, 0)
+		must.M(sim.SetFields(func(x, y float64) (_, _, _ float64) { return 1e-3*y + 4e-4*x, 0, 0 }))
+		var x, y []float64
+		for i := range 161 * 161 {
+			if px, py := float64(i%161)/5, float64(i/161)/5; math.Hypot(px-disc.X, py-disc.Y) > disc.Radius-1e-9 {
+				x, y = append(x, px), append(y, py)
+			}
+		}
+		for i, ux := range column(must.M1(must.M1(sim.Download()).Sample(x, y)), "ux") {
+			if want := 1e-3*y[i] + 4e-4*x[i]; !(math.Abs(ux-want) < 1e-12) {
+				t.Fatalf("ux(%g, %g) = %g, want %g", x[i], y[i], ux, want)
+			}
+		}
+
+		// Sensors in Couette flow, on the walls and either side of a patch's edge.
+		c.Left, c.Right, c.Top, c.Bodies = Edge{}, Edge{}, Edge{Kind: MovingWall, Speed: 0.032}, nil
+		for _, y := range []float64{0, 0.25, 7.99, 8, 32} {
+			c.Sensors = append(c.Sensors, Sensor{X: 13, Y: y})
+		}
+		sim = t.run(c, 15000)
+		for _, s := range sim.Config().Sensors {
+			t.within(s.Name, sim.Status().Readings[s.Name].UX, 1e-3*s.Y, 1e-5)
+		}
+	})
+}
