@@ -29,6 +29,12 @@ func series(t arrow.Record, from float64, names ...string) (columns [][]float64,
 		columns = append(columns, values[first:])
 	}
 	time := columns[0]
+	if n := len(time) - 1; n > 1 && time[n] > time[n-1] && time[n]-time[n-1] < (1-5e-4)*(time[1]-time[0]) { // The latest step, between two recorded ones.
+		for i := range columns {
+			columns[i] = columns[i][:n]
+		}
+		time = columns[0]
+	}
 	if len(time) < 4 {
 		return nil, fmt.Errorf("flow: %d rows from time %g on, want at least 4; run longer or start earlier", len(time), from)
 	}

@@ -71,10 +71,10 @@ func (s *Checkpoint) Status() Status { return s.status() }
 func (s *Checkpoint) Table() arrow.Record { return summary("checkpoint", s.status(), s.setup.Config) }
 
 // Forces is [Simulation.Forces].
-func (s *Checkpoint) Forces() (arrow.Record, error) { return s.history(s.forces) }
+func (s *Checkpoint) Forces() (arrow.Record, error) { return s.forceHistory() }
 
 // Readings is [Simulation.Readings].
-func (s *Checkpoint) Readings() (arrow.Record, error) { return s.history(s.readings) }
+func (s *Checkpoint) Readings() (arrow.Record, error) { return s.readingHistory() }
 
 // Averages is [Simulation.Averages].
 func (s *Checkpoint) Averages() (arrow.Record, error) { return s.averages() }

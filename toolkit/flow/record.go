@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/motes/motes/internal/checkpoint"
 	"github.com/motes/motes/internal/history"
 	"github.com/motes/motes/internal/table"
 	"github.com/motes/motes/kernels/lattice"
+	"github.com/motes/motes/tables"
 )
 
 // Force is what the fluid does to a body, per unit depth. The torque is anticlockwise,
@@ -181,8 +183,25 @@ func (r *record) status() Status {
 	return s
 }
 
-func (r *record) history(log *history.Log) (arrow.Record, error) {
+func (r *record) forceHistory() (arrow.Record, error) {
+	return r.history(r.forces, r.forceTable, r.bodyNames(), r.last)
+}
+
+func (r *record) readingHistory() (arrow.Record, error) {
+	return r.history(r.readings, r.readingTable, r.sensorNames(), r.last[len(r.Bodies):])
+}
+
+// history returns a log's rows, and then the latest step's if it lacks them.
+// Those are never logged, so that the log does not depend on where calls end.
+func (r *record) history(log *history.Log, format func(rows) arrow.Record, names []string, last []lattice.Term) (arrow.Record, error) {
 	t, err := log.Table()
+	if err == nil && r.step > 0 {
+		if steps := t.Column(0).(*array.Int64); steps.Len() == 0 || steps.Value(steps.Len()-1) < r.step {
+			var latest rows
+			latest.add(r.step, names, last)
+			t, err = tables.Stack(t, format(latest))
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("flow: %w", err)
 	}
@@ -200,13 +219,14 @@ func (r *record) averages() (arrow.Record, error) {
 
 // Forces returns a row for each recorded step and body: step, time in units of D/U,
 // body, cd, cl, fx, fy and torque. Each force is the mean over its step.
+// The table ends with the latest step, whatever RecordEvery is, as does that of readings.
 func (s *Simulation) Forces() (arrow.Record, error) {
-	return read(s, func() (arrow.Record, error) { return s.history(s.forces) })
+	return read(s, s.forceHistory)
 }
 
 // Readings returns a row for each recorded step and sensor: step, time, sensor, density, ux, uy and pressure.
 func (s *Simulation) Readings() (arrow.Record, error) {
-	return read(s, func() (arrow.Record, error) { return s.history(s.readings) })
+	return read(s, s.readingHistory)
 }
 
 // Averages returns each sensor's mean over every step since the start or [Simulation.ResetAverages].

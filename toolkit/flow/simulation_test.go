@@ -126,7 +126,7 @@ func TestSensorsReadTheFieldsOfTheirStep(t *testing.T) {
 		c.Sensors, c.RecordEvery = nil, 40
 		plain := t.run(c, 150)
 		same(t, "the populations without sensors", populations(plain), populations(sim))
-		if steps := column(must.M1(plain.Forces()), "step"); !slices.Equal(steps, []float64{40, 80, 120}) {
+		if steps := column(must.M1(plain.Forces()), "step"); !slices.Equal(steps, []float64{40, 80, 120, 150}) {
 			t.Errorf("recorded steps %v", steps)
 		}
 	})
@@ -359,5 +359,32 @@ func TestPointsReadALinearFieldExactly(t *testing.T) {
 		for _, s := range sim.Config().Sensors {
 			t.within(s.Name, sim.Status().Readings[s.Name].UX, 1e-3*s.Y, 1e-5)
 		}
+	})
+}
+
+func TestTablesEndWithTheLatestStep(t *testing.T) {
+	eachDevice(t, func(t bench) {
+		c := channel()
+		c.RecordEvery = 20
+		sim := t.run(c, 7)
+		ends := func(want ...float64) {
+			t.Helper()
+			saved, status := must.M1(sim.Download()), sim.Status()
+			forces, readings := must.M1(saved.Forces()), must.M1(saved.Readings())
+			if steps := column(forces, "step"); !slices.Equal(steps, want) || int(readings.NumRows()) != 2*len(want) {
+				t.Fatalf("steps %v and %d readings, want %v and two for each", steps, readings.NumRows(), want)
+			}
+			testkit.Near(t, "the last drag", column(forces, "cd")[len(want)-1], status.Forces["cylinder"].CD, 0)
+			testkit.Near(t, "the last reading", column(readings, "ux")[2*len(want)-1], status.Readings["disc"].UX, 0)
+		}
+		ends(7)
+		must.M(sim.Step(83))
+		ends(20, 40, 60, 80, 90)
+		sameFlow(t, sim, t.run(c, 90))
+		must.M1(Spectrum(must.M1(sim.Forces()), "cd", 0))
+		must.M(sim.Step(10))
+		c.RecordEvery = 30
+		must.M(sim.Reconfigure(c))
+		ends(20, 40, 60, 80, 100)
 	})
 }
