@@ -135,11 +135,32 @@ func (s *setup) explain(b *lbm.BlowUp) error {
 	if b.Step > b.Sound+1 {
 		when = fmt.Sprintf("between steps %d and %d", b.Sound, b.Step)
 	}
-	tau, remedy := s.mesh.Physics.Tau, "lower the speeds and force, or the lattice_speed"
-	if tau < 0.55 {
-		remedy = fmt.Sprintf("tau = %.4g is near 1/2, so use collision mrt, smagorinsky 0.15, smaller cells or a lower Reynolds number", tau)
+	return fmt.Errorf("%w %s, in %d cells round (%.4g, %.4g); %s", ErrUnstable, when, b.Cells, b.At.X*s.dx, b.At.Y*s.dx, s.remedy())
+}
+
+// remedy says what to change after a blow-up, leaving out what is already in use.
+func (s *setup) remedy() string {
+	tau, slower := s.mesh.Physics.Tau, "lower the speeds, pressures and force"
+	if s.CellSize > 0 {
+		slower = "lower lattice_speed"
 	}
-	return fmt.Errorf("%w %s, in %d cells round (%.4g, %.4g); %s", ErrUnstable, when, b.Cells, b.At.X*s.dx, b.At.Y*s.dx, remedy)
+	switch {
+	case tau > 1.5:
+		if s.CellSize == 0 || s.Tau > 0 {
+			slower += ", and the viscosity (tau - 1/2)/3 with it"
+		}
+		return fmt.Sprintf("tau = %.3g is large, so viscous pressure compresses the fluid; %s, until tau is 1 or less", tau, slower)
+	case tau >= 0.55:
+		return slower
+	}
+	use := ""
+	if s.Collision != MRT {
+		use = "collision mrt, "
+	}
+	if s.Smagorinsky < 0.15 {
+		use += "smagorinsky 0.15, "
+	}
+	return fmt.Sprintf("tau is only %.2g above 1/2, so use %ssmaller cells or a lower Reynolds number", tau-0.5, use)
 }
 
 // SetSpin sets a circle's spin from the next step on, in radians per unit time, anticlockwise.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/apache/arrow/go/v17/arrow"
@@ -174,6 +175,18 @@ func TestBlowUpFaultsTheSimulation(t *testing.T) {
 
 		c.Collision, c.Smagorinsky = MRT, 0.15 // The remedy works.
 		t.run(c, 10000)
+	})
+}
+
+func TestRemediesFitTheCause(t *testing.T) {
+	eachDevice(t, func(t bench) {
+		c := SchaeferTurek(1e5, 10)
+		err := t.run(c, 0).Step(50000)
+		if refused(t, err, "1.2e-05 above 1/2", "smagorinsky"); err != nil && strings.Contains(err.Error(), "mrt") {
+			t.Errorf("MRT is in use, yet: %v", err)
+		}
+		c = Config{NX: 400, NY: 20, CellSize: 5e-6, Speed: 0.001, LatticeSpeed: 0.05, Viscosity: 1e-6, Left: c.Left, Right: c.Right, Bottom: c.Bottom, Top: c.Top}
+		refused(t, t.run(c, 0).Step(50000), "tau = 30.5 is large", "lower lattice_speed")
 	})
 }
 
