@@ -37,6 +37,12 @@ var badConfigs = [][]string{
 	{good + `"block_size": 1025`, "block_size", "1024"},
 	{good + `"collision": "mrt", "rates": {"flux": 2}`, "between 0 and 2"},
 	{good + `"collision": "srt", "magic": 0.25`, "magic is for"},
+	{good + `"explosion": "uniform"`, `explosion = "uniform"`, "patches"},
+	{good + `"ramp": 100`, "ramp = 100", "inlet"},
+	{good + `"sudden_start": true`, "sudden_start", "inlet"},
+	{good + `"record_every": 10`, "record_every = 10", "sensors"},
+	{good + `"length": 10`, "length = 10", "speed"},
+	{good + `"bodies": [{"name": "top", "x": 8, "y": 8, "radius": 2}]`, `bodies[0].name = "top"`, "edge"},
 	{good + `"cell_size": 0.01`, "reference speed"},
 	{good + `"speed": 1`, "cell_size"},
 	{good + `"left": {"kind": "wall"}`, "right is periodic"},
@@ -98,6 +104,7 @@ func FuzzParseConfig(f *testing.F) {
 		f.Add([]byte("{" + bad[0] + "}"))
 	}
 	f.Add([]byte("{" + good + `"patches": [` + patch + "}]}"))
+	f.Add([]byte("{" + good + `"explosion": "ray"}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		c, err := decode(text)
 		if err != nil || max(c.NX, c.NY) > 200 {

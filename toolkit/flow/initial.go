@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -27,6 +28,9 @@ func (s *Simulation) rewrite(edit func([]lbm.Populations) error) error {
 // SetFields sets the flow to the velocity and pressure that f gives at each place,
 // with the viscous stress that goes with them. The function should be smooth.
 func (s *Simulation) SetFields(f func(x, y float64) (ux, uy, pressure float64)) error {
+	if f == nil {
+		return errors.New("flow: the field is nil; give a function of x and y")
+	}
 	return s.rewrite(func(levels []lbm.Populations) error {
 		perSpeed, perPressure := 1/s.unit(speed), 1/s.unit(pressure)
 		for level, l := range s.mesh.Levels {

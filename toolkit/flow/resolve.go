@@ -102,6 +102,8 @@ func (s *setup) grid(p *lbm.Problem) {
 		s.dx, s.dt = s.CellSize, s.CellSize*s.LatticeSpeed/s.Speed
 	}
 	s.need(s.CellSize > 0 || s.LatticeSpeed == 0, "lattice_speed needs a cell_size; without one, speed is already in cells a step")
+	s.need(s.Explosion == Ray || len(s.Patches) > 0, "explosion = %q is for patches, and there are none; leave it out", s.Explosion)
+	s.need(s.RecordEvery == 1 || len(s.Bodies)+len(s.Sensors) > 0, "record_every = %d is for bodies and sensors, and there are none; leave it out", s.RecordEvery)
 	s.speed("speed", s.Speed)
 	s.speed("velocity", math.Hypot(s.Velocity.X, s.Velocity.Y))
 	p.NX, p.NY = int32(s.NX), int32(s.NY)
@@ -157,6 +159,7 @@ func (s *setup) physics(p *lbm.Problem) {
 	given := slices.DeleteFunc([]float64{s.Reynolds, s.Viscosity, s.Tau}, func(x float64) bool { return x == 0 })
 	s.need(len(given) == 1, "reynolds = %g, viscosity = %g and tau = %g; give exactly one of them", s.Reynolds, s.Viscosity, s.Tau)
 	s.need(s.Reynolds == 0 || s.hasReference(), "reynolds needs a reference length and speed; give both")
+	s.need(s.Length == 0 || s.Speed > 0, "length = %g needs a reference speed; give speed, or leave length out", s.Length)
 	ph := &p.Physics
 	ph.Tau = cmp.Or(s.Tau, 0.5+3*s.viscosity()*s.dt/(s.dx*s.dx))
 	s.need(ph.Tau > 0.5 && ph.Tau < 1e6, "tau = %g, want above 1/2 and below 1e6; the viscosity is (tau - 1/2)/3 in lattice units", ph.Tau)
@@ -186,10 +189,11 @@ var sides = [4]string{"left", "right", "bottom", "top"}
 func (s *setup) edges(p *lbm.Problem) {
 	edges := [4]Edge{s.Left, s.Right, s.Bottom, s.Top}
 	var inflow, gross float64
-	outlet := false
+	outlet, anyDriven := false, false
 	for i, e := range edges {
 		side, to := sides[i], &p.Edges[i]
 		driven, inward := e.Kind == Inlet || e.Kind == MovingWall, [4]lbm.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}}[i]
+		anyDriven = anyDriven || driven
 		s.need(e.Kind != Periodic || edges[i^1].Kind == Periodic,
 			"%s is periodic (the default) but %s is %s; give %[1]s a kind too", side, sides[i^1], edges[i^1].Kind)
 		s.need(driven || e.Speed == 0, "%s.speed is for an inlet or moving-wall, not %s", side, e.Kind)
@@ -217,6 +221,8 @@ func (s *setup) edges(p *lbm.Problem) {
 		}
 	}
 	s.need(outlet || math.Abs(inflow) <= 1e-9*gross, "fluid enters by an inlet and cannot leave; make an edge an outlet")
+	s.need(anyDriven || s.Ramp == 0, "ramp = %g is for an inlet or moving-wall, and there is none; leave it out", s.Ramp)
+	s.need(anyDriven || !s.SuddenStart, "sudden_start is for an inlet or moving-wall, and there is none; leave it out")
 	s.need(s.Ramp == 0 || !s.SuddenStart, "ramp = %g contradicts sudden_start; give one of them", s.Ramp)
 	if p.Ramp = s.Ramp / s.dt; p.Ramp == 0 && gross > 0 && !s.SuddenStart && s.Velocity == (Vector{}) {
 		p.Ramp = 10 * float64(max(s.NX, s.NY))
@@ -241,6 +247,7 @@ func (s *setup) bodies(p *lbm.Problem) {
 	taken := map[string]bool{}
 	for i, b := range s.Bodies {
 		name := s.name(&s.Bodies[i].Name, "body", taken)
+		s.need(!slices.Contains(sides[:], name), "bodies[%d].name = %q is the name of an edge; choose another", i, name)
 		s.need((b.Radius > 0) != (len(b.Vertices) > 0), "body %q needs either a radius or vertices", name)
 		var shape lbm.Shape = lbm.Circle{At: s.point(b.X, b.Y), Radius: s.cells(b.Radius), Hollow: b.Hollow}
 		if len(b.Vertices) > 0 {

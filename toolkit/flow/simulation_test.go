@@ -66,6 +66,7 @@ func TestReconfigure(t *testing.T) {
 		refused(t, sim.SetSpin("cylindre", 0.001), `"cylinder"`)
 		refused(t, sim.SetSpin("cylinder", math.NaN()), "NaN")
 		refused(t, sim.SetFields(func(x, _ float64) (_, _, _ float64) { return math.Sqrt(50-x) / 1e3, 0, 0 }), "(50.5, 0.5)")
+		refused(t, sim.SetFields(nil), "nil", "function")
 		refused(t, sim.Step(-1), "-1")
 		refused(t, sim.Run(t.Context(), 0.2), "at least a step")
 		must.M(errors.Join(sim.Step(9), twin.Step(9)))
