@@ -93,7 +93,7 @@ func (s *Simulation) Save(name string) error {
 
 const (
 	kind      = "flow"
-	automatic = "automatic" // The table of keys whose values were chosen for the user.
+	automatic = "automatic_collision" // The gauges have this column if the user left the operator out.
 )
 
 var (
@@ -125,13 +125,13 @@ func (s *Checkpoint) file() (*checkpoint.File, error) {
 		}
 	}
 	gauges = append(gauges, table.Int64(gaugeColumns[6], slices.Repeat([]int64{s.samples}, len(s.last))))
+	if s.anyCollision { // The configuration names the operator, since choosing again after SetSpin could give another.
+		gauges = append(gauges, table.Bool(automatic, slices.Repeat([]bool{true}, len(s.last))))
+	}
 	f := &checkpoint.File{
 		Kind: kind, Step: s.step, Time: float64(s.step) * s.dt, Provenance: s.provenance, Config: config,
 		Tables:    map[string]arrow.Record{"gauges": table.New(gauges...)},
 		Histories: map[string]*history.Log{"forces": s.forces, "readings": s.readings},
-	}
-	if s.anyCollision { // The configuration names the operator, since choosing again after SetSpin could give another.
-		f.Tables[automatic] = table.New(table.String("key", []string{"collision"}))
 	}
 	for i, p := range s.levels {
 		var columns []table.Column
@@ -156,7 +156,7 @@ func restore(f *checkpoint.File) (*Checkpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	set.anyCollision = f.Tables[automatic] != nil
+	set.anyCollision = table.Has(f.Tables["gauges"], automatic)
 	s := &Checkpoint{record: newRecord(set)}
 	s.step, s.provenance = f.Step, f.Provenance
 	for name, log := range map[string]**history.Log{"forces": &s.forces, "readings": &s.readings} {

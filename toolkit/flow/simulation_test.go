@@ -337,6 +337,10 @@ func TestTheDefaultCollisionIsChosenAgain(t *testing.T) {
 			}
 			must.M(resumed.Close())
 		}
+		must.M(t.run(Config{NX: 4, NY: 4, Tau: 0.8}, 0).Save("bare"))
+		if got := must.M1(Load("bare")).Config().Collision; got != "" {
+			t.Errorf("without bodies or sensors, the collision is saved as %q", got)
+		}
 		c := channel()
 		c.Rates.Flux = 1.8
 		if got := t.run(c, 0).Status().Collision; got != MRT {
