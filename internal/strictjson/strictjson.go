@@ -147,7 +147,11 @@ func (c checker) object(v reflect.Value, tagged, partial bool, path string) erro
 	}
 	for i, key := range keys {
 		given := c.given[path+"."+key] || c.given[path+".per_box."+key] // A process may give it box by box.
-		if tag := fields[i].Tag; !given && !partial && !optional(tag) && tag.Get("default") == "" {
+		tag := fields[i].Tag
+		if other := tag.Get("unless"); other != "" { // With that key, this one may be left out.
+			given = given || c.given[path+"."+other]
+		}
+		if !given && !partial && !optional(tag) && tag.Get("default") == "" {
 			return fmt.Errorf("%s lacks the key %q, which has no default; give it a value", c.named(path), key)
 		}
 	}

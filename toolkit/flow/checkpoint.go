@@ -91,10 +91,12 @@ func (s *Simulation) Save(name string) error {
 	return errors.Join(c.Save(name), c.forces.Close(), c.readings.Close())
 }
 
-const (
-	kind      = "flow"
-	automatic = "automatic_collision" // The gauges have this column if the user left the operator out.
-)
+const kind = "flow"
+
+// choice says that the operator was left to us. The configuration names it, since choosing again after SetSpin could give another.
+type choice struct {
+	Automatic bool `json:"automatic_collision"`
+}
 
 var (
 	storedTypes  = map[lbm.Storage]arrow.DataType{2: arrow.FixedWidthTypes.Float16, 4: arrow.PrimitiveTypes.Float32, 8: arrow.PrimitiveTypes.Float64}
@@ -125,12 +127,9 @@ func (s *Checkpoint) file() (*checkpoint.File, error) {
 		}
 	}
 	gauges = append(gauges, table.Int64(gaugeColumns[6], slices.Repeat([]int64{s.samples}, len(s.last))))
-	if s.anyCollision { // The configuration names the operator, since choosing again after SetSpin could give another.
-		gauges = append(gauges, table.Bool(automatic, slices.Repeat([]bool{true}, len(s.last))))
-	}
 	f := &checkpoint.File{
 		Kind: kind, Step: s.step, Time: float64(s.step) * s.dt, Provenance: s.provenance, Config: config,
-		Tables:    map[string]arrow.Record{"gauges": table.New(gauges...)},
+		Tables:    map[string]arrow.Record{"gauges": table.New(gauges...), "choices": table.FromRows([]choice{{s.anyCollision}})},
 		Histories: map[string]*history.Log{"forces": s.forces, "readings": s.readings},
 	}
 	for i, p := range s.levels {
@@ -156,7 +155,11 @@ func restore(f *checkpoint.File) (*Checkpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	set.anyCollision = table.Has(f.Tables["gauges"], automatic)
+	choices, err := table.ToRows[choice](f.Tables["choices"])
+	if err != nil || len(choices) != 1 {
+		return nil, errors.Join(fmt.Errorf("choices has %d rows, want 1", len(choices)), err)
+	}
+	set.anyCollision = choices[0].Automatic
 	s := &Checkpoint{record: newRecord(set)}
 	s.step, s.provenance = f.Step, f.Provenance
 	for name, log := range map[string]**history.Log{"forces": &s.forces, "readings": &s.readings} {

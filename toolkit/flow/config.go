@@ -82,9 +82,9 @@ type Edge struct {
 
 // Body is a solid: a circle, or a polygon if it has Vertices.
 type Body struct {
-	Name     string   `json:"name,omitzero"` // "body1", "body2", ...
-	X        float64  `json:"x,omitzero"`    // A circle's centre, or the origin of the vertices.
-	Y        float64  `json:"y,omitzero"`
+	Name     string   `json:"name,omitzero"`       // "body1", "body2", ...
+	X        float64  `json:"x" unless:"vertices"` // A circle's centre, or the origin of the vertices.
+	Y        float64  `json:"y" unless:"vertices"`
 	Radius   float64  `json:"radius,omitzero" want:"positive"`
 	Hollow   bool     `json:"hollow,omitzero"` // The fluid is inside the circle.
 	Spin     float64  `json:"spin,omitzero"`   // Of a circle: radians per unit time, anticlockwise.

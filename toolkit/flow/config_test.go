@@ -31,6 +31,7 @@ var badConfigs = [][]string{
 	{good + `"density": 0`, "density = 0"},
 	{good + `"NX": 8`, `no key "NX"`, "nx, ny"},
 	{good + `"bodies": [{"radus": 2}]`, `bodies[0] has no key "radus"`, "radius"},
+	{good + `"bodies": [{"x": 4, "radius": 2}]`, `bodies[0] lacks the key "y"`},
 	{good + `"collision": "bgk"`, `"bgk"`, "trt, srt, mrt"},
 	{good + `"left": {"kind": "open"}`, "left.kind", "free-slip"},
 	{good + `"lattice": "D3Q19"`, "D3Q19", "three-dimensional"},

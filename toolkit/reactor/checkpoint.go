@@ -63,7 +63,7 @@ type stored struct {
 // layout keeps the edges' roles as they were decided, since a flow's force can change.
 type layout struct {
 	Config
-	Fed *[4]bool `json:"fed"`
+	Fed [4]bool `json:"fed"`
 }
 
 // Save downloads the aerosol and its flow and stores them under one name, replacing any of that name.
@@ -101,7 +101,7 @@ func (c *Checkpoint) file() (*checkpoint.File, error) {
 	f.Tables["feed_particles"], f.Tables["feed_gas"], f.Tables["feed_environment"] = c.feed.Particles(), c.feed.Gas(), c.feed.Environment()
 	f.Tables["tallies"] = table.New(table.Float64("tally", "", c.books.tallies))
 	f.Tables["crossings"] = table.New(table.Float64("air_m3_s", "m3 s-1", c.books.air))
-	f.Config, err = json.Marshal(stored{layout{c.books.Config, &c.books.fed}, c.longest, f.Config, air.Config, air.Step})
+	f.Config, err = json.Marshal(stored{layout{c.books.Config, c.books.fed}, c.longest, f.Config, air.Config, air.Step})
 	return f, err
 }
 
@@ -150,13 +150,7 @@ func decode(f *checkpoint.File) (c *Checkpoint, err error) {
 	if laid.Config, err = laid.resolve(view); err != nil {
 		return nil, err
 	}
-	if laid.Fed == nil { // An older file, of a run that was fed by its inlets.
-		laid.Fed = new([4]bool)
-		for i, e := range driveOf(c.Flow.Config()).edges {
-			laid.Fed[i] = e.Kind == flow.Inlet
-		}
-	}
-	b.grid = newGrid(view, laid.Config, *laid.Fed)
+	b.grid = newGrid(view, laid.Config, laid.Fed)
 	b.species = speciesNames(c.feed)
 	b.tallies, _ = table.Floats(f.Tables["tallies"], "tally") // A missing one has the wrong length.
 	b.air, _ = table.Floats(f.Tables["crossings"], "air_m3_s")

@@ -1,14 +1,12 @@
 package reactor_test
 
 import (
-	"bytes"
 	"slices"
 	"testing"
 
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/janpfeifer/must"
 
-	"github.com/motes/motes/internal/checkpoint"
 	"github.com/motes/motes/internal/testkit"
 	"github.com/motes/motes/tables"
 	"github.com/motes/motes/toolkit"
@@ -140,20 +138,6 @@ func TestInflowsOutlastAChangeOfForce(t *testing.T) {
 	refused(t, resumed.Step(1), "driven out at the left")
 	if err := push(resumed, 0); err != nil || !slices.Equal(inflows(resumed), []string{"left"}) {
 		t.Errorf("with no force: error %v and inflows %q, want it to go on from the left", err, inflows(resumed))
-	}
-}
-
-func TestCheckpointWithoutRolesIsFedByItsInlets(t *testing.T) {
-	t.Setenv("MOTES_CHECKPOINTS", t.TempDir())
-	dev := open(t, "cpu")
-	sim := start(t, dev, blow(t, dev, tube, 0), haze(2), reactor.Config{NX: 8})
-	must.M(sim.Step(2))
-	must.M(sim.Save("new"))
-	f := must.M1(checkpoint.Load("new"))
-	f.Config = bytes.Replace(f.Config, []byte(`"fed"`), []byte(`"other"`), 1)
-	must.M(checkpoint.Save("old", f))
-	if !array.RecordEqual(must.M1(reactor.Load("old")).Ledger(), must.M1(sim.Ledger())) {
-		t.Error("the ledger differs from the simulation's")
 	}
 }
 
