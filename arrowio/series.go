@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -76,102 +74,6 @@ func toSI(c table.Column) (table.Column, error) {
 		quantity = usual
 	}
 	return floatColumn(units.Name(quantity, unit.SI), unit.SI, si), nil
-}
-
-// rowTimes are the times of a table's rows.
-type rowTimes struct {
-	seconds []float64   // Nil if the table has no times.
-	clock   []time.Time // Nil if it has only elapsed times.
-	used    []string    // The columns that they came from.
-}
-
-// findTimes finds elapsed times with a unit, timestamps, times of day, or dates beside times of day.
-func findTimes(t arrow.Record) (when rowTimes, err error) {
-	var ofDay []time.Duration
-	var unitless string
-	for _, c := range table.Columns(t) {
-		quantity, written := units.Of(c)
-		unit, _ := units.Parse(written)
-		isTime := slices.Contains([]string{"t", "time", "elapsed", "elapsedtime", "timeelapsed", "runtime"}, label(quantity))
-		switch k := kindOf(c.Field.Type); {
-		case k == timeKind && when.clock == nil && c.Array.NullN() < c.Array.Len():
-			when.clock = clockTimes(c.Array)
-		case k != timeKind && label(quantity) == "date" && c.Array.NullN() < c.Array.Len():
-			return when, fmt.Errorf("column %q holds %.20q, not a date; write dates as 2026-02-05", c.Field.Name, c.Array.ValueStr(0))
-		case k == textKind && ofDay == nil && strings.Contains(label(quantity), "time"):
-			if ofDay = timesOfDay(c.Array); ofDay == nil {
-				unitless = c.Field.Name
-				continue
-			}
-		case isTime && unit.SI == "s" && when.seconds == nil:
-			if when.seconds, err = scaled(c, unit.Factor); err != nil {
-				return when, err
-			}
-		default:
-			if isTime && written == "" && c.Array.NullN() < c.Array.Len() {
-				unitless = c.Field.Name
-			}
-			continue
-		}
-		for i := range c.Array.Len() {
-			if c.Array.IsNull(i) || when.seconds != nil && (math.IsNaN(when.seconds[i]) || math.IsInf(when.seconds[i], 0)) {
-				return when, fmt.Errorf("column %q has no time in row %d of the data; fill it in or remove the row", c.Field.Name, i+1)
-			}
-		}
-		when.used = append(when.used, c.Field.Name)
-	}
-	if when.used == nil && unitless != "" {
-		return when, fmt.Errorf("column %q is not numbers with a unit, nor clock times; give plain numbers under a heading such as \"Time (s)\"", unitless)
-	}
-	when.combine(ofDay)
-	return when, nil
-}
-
-// combine adds times of day to dates, and derives elapsed times if the table gives none.
-func (when *rowTimes) combine(ofDay []time.Duration) {
-	const day = 24 * time.Hour
-	clock := when.clock
-	if clock == nil && ofDay != nil {
-		clock = make([]time.Time, len(ofDay))
-		for i := 1; i < len(clock); i++ {
-			if clock[i] = clock[i-1]; ofDay[i] < ofDay[i-1]-day/2 { // Midnight has passed.
-				clock[i] = clock[i].Add(day)
-			}
-		}
-	}
-	for i, d := range ofDay {
-		clock[i] = clock[i].Truncate(day).Add(d)
-	}
-	if when.seconds == nil && len(clock) > 0 {
-		first := slices.MinFunc(clock, time.Time.Compare)
-		for _, t := range clock {
-			when.seconds = append(when.seconds, t.Sub(first).Seconds())
-		}
-	}
-}
-
-func clockTimes(a arrow.Array) []time.Time {
-	times := make([]time.Time, a.Len())
-	for i := range times {
-		switch a := a.(type) {
-		case *array.Timestamp:
-			times[i] = a.Value(i).ToTime(a.DataType().(*arrow.TimestampType).Unit)
-		case *array.Date32:
-			times[i] = a.Value(i).ToTime()
-		}
-	}
-	return times
-}
-
-func timesOfDay(a arrow.Array) (times []time.Duration) {
-	for i := range a.Len() {
-		d, ok := parseClock(a.ValueStr(i))
-		if !ok {
-			return nil
-		}
-		times = append(times, d)
-	}
-	return times
 }
 
 // scaled returns a copy of a numeric column times a factor.
