@@ -43,17 +43,16 @@ func kindOf(t arrow.DataType) kind {
 
 // guessKind goes by most of the cells, so that one mistyped number is an error and not a column of text.
 func (s sheet) guessKind(j int, name string) kind {
-	votes, large := map[kind]int{}, false
+	votes, large, padded, fractional := map[kind]int{}, false, false, false
 	for i := 0; i < len(s.rows); i += 1 + len(s.rows)/1000 {
 		cell := s.rows[i].at(j)
 		if isMissing(cell) {
 			continue
 		}
 		if n, err := strconv.ParseInt(cell, 10, 64); err == nil {
-			if len(cell) > 1 && cell[0] == '0' {
-				return textKind // A name such as 007.
-			}
-			large = large || n > 1<<53
+			padded, large = padded || len(cell) > 1 && cell[0] == '0', large || n > 1<<53
+		} else if strings.ContainsAny(cell, ".,") && isNumber(cell) {
+			fractional = true
 		}
 		_, isSpecial := special(cell)
 		if isSpecial || isNumber(cell) {
@@ -66,13 +65,16 @@ func (s sheet) guessKind(j int, name string) kind {
 			votes[textKind]++
 		}
 	}
+	if padded && !fractional && !namesNumbers(name, s.units[j]) && (!s.measured || name == "flags") {
+		return textKind // A name such as 007.
+	}
 	best := floatKind
 	for _, k := range []kind{timeKind, boolKind, textKind} {
 		if votes[k] > votes[best] {
 			best = k
 		}
 	}
-	if best == floatKind && (large || slices.Contains([]string{"box", "scan", "step", "level", "member"}, name)) {
+	if best == floatKind && (large || slices.Contains(indexNames, name)) {
 		return intKind
 	}
 	return best

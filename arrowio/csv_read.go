@@ -65,6 +65,7 @@ type sheet struct {
 	rows         []row
 	mark         decimalMark
 	order        dateOrder
+	measured     bool // Zero-padded cells are numbers, whatever their heading.
 }
 
 // isValue reports whether a cell is a number, date or time, as no heading of a column of them is.

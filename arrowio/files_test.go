@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -206,6 +207,51 @@ func TestNamesStayText(t *testing.T) {
 	got := must.M1(Read(saved(t, "id,name,x\n007,NA,1\n12,NaCl,n/a\n")))
 	if ids, names := must.M1(tables.Strings(got, "id")), must.M1(tables.Strings(got, "name")); ids[0] != "007" || names[0] != "NA" || got.Column(2).NullN() != 1 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestZeroPaddedQuantitiesAreNumbers(t *testing.T) {
+	series := must.M1(ReadSeries(saved(t, "Time (s),T (°C),O3 (ppb),RH,x,box,Filter,Station (WMO),Pressure sensor\n"+
+		"000,05,05,05,05,05,007,007,007\n060,10,10,10,1.5,10,12,12,12\n")))
+	for name, want := range map[string]float64{"temperature_k": 278.15, "O3 (ppb)": 5, "RH": 5, "x": 5, "box": 5} {
+		testkit.Near(t, name, column(series, name)[0], want, 1e-12)
+	}
+	if column(series, "time_s")[1] != 60 || cell(series, "Filter")+cell(series, "Station (WMO)")+cell(series, "Pressure sensor") != "007007007" {
+		t.Errorf("got %v", series)
+	}
+	scans := must.M1(ReadSMPS(saved(t, "010,01,02\n100,02,04\n"), Units("nm", "N m-3"), Every(time.Minute)))
+	if got := column(scans, "number_m3"); !slices.Equal(got, []float64{1, 2, 2, 4}) {
+		t.Errorf("numbers %v", got)
+	}
+}
+
+func TestPercentCells(t *testing.T) {
+	for _, text := range []string{
+		"time_s,RH\n0,90%\n60,\n120,50.5%\n",
+		"time_s;Humidity\n0;90 %\n60;#N/A\n120;50,5\u00A0%\n",
+		"time_s,RH (%)\n0,90%\n60,NA\n120,50.5%\n",
+		"time_s,relative_humidity\n0,90.00%\n60,\n120,50.50%\n",
+	} {
+		got := column(must.M1(ReadSeries(saved(t, text))), "relative_humidity")
+		testkit.Near(t, text, got[0], 0.9, 1e-12)
+		if testkit.Near(t, text, got[2], 0.505, 1e-12); !math.IsNaN(got[1]) {
+			t.Errorf("%q gives %v", text, got)
+		}
+	}
+}
+
+func TestUnreadableConditionsAreErrors(t *testing.T) {
+	for heading, value := range map[string]string{
+		"Temperature": "20 C", "T": "20°", "Chamber pressure": "high", "RH": "90 pc", "Temp inlet": "~20", "Gas SO2 (ppb)": "<0.1", "T (K)": "90%",
+	} {
+		_, err := ReadSeries(saved(t, fmt.Sprintf("time_s,%s\n0,%s\n60,%[2]s\n", heading, value)))
+		wantError(t, heading, err, heading, value, "units in the heading")
+	}
+	_, err := ReadSeries(saved(t, "time_s,RH\n0,90%\n60,91%\n120,0.9\n"))
+	wantError(t, "percents and bare numbers", err, `"RH"`)
+	notes := must.M1(ReadSeries(saved(t, "time_s,Temperature sensor,Dilution valve,Gas\n0,28-0a,open,SO2\n")))
+	if cell(notes, "Temperature sensor") != "28-0a" || cell(notes, "Dilution valve") != "open" || cell(notes, "Gas") != "SO2" {
+		t.Errorf("got %v", notes)
 	}
 }
 

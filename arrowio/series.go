@@ -1,10 +1,13 @@
 package arrowio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -28,7 +31,8 @@ func ReadSeries(path string, options ...Option) (arrow.Record, error) {
 }
 
 var quantityNames = map[string]string{
-	"t K": "temperature", "temp K": "temperature", "p Pa": "pressure", "press Pa": "pressure", "rh 1": "relative humidity",
+	"t K": "temperature", "temp K": "temperature", "p Pa": "pressure", "press Pa": "pressure",
+	"rh 1": "relative humidity", "humidity 1": "relative humidity", "relhumidity 1": "relative humidity", "relativehumidity 1": "relative humidity",
 }
 
 func toSeries(t arrow.Record) (arrow.Record, error) {
@@ -60,6 +64,15 @@ func toSeries(t arrow.Record) (arrow.Record, error) {
 func toSI(c table.Column) (table.Column, error) {
 	quantity, written := units.Of(c)
 	unit, known := units.Parse(written)
+	is, may := namesCondition(quantity)
+	if k := kindOf(c.Field.Type); k != floatKind && k != intKind && (known || may) && c.Array.NullN() < c.Array.Len() {
+		if percents, ok := readPercents(c.Array, unit.Factor == 0.01); ok && (!known || unit.SI == "1") {
+			c = floatColumn(c.Field.Name, "%", percents)
+			unit, known = units.Parse("%")
+		} else if cell, numeric := firstUnread(c.Array); known || is || numeric {
+			return c, fmt.Errorf("column %q holds %.40q, not a number; keep units in the heading only, or rename the column if it holds notes", c.Field.Name, cell)
+		}
+	}
 	if !known {
 		return c, nil
 	}
@@ -74,6 +87,35 @@ func toSI(c table.Column) (table.Column, error) {
 		quantity = usual
 	}
 	return floatColumn(units.Name(quantity, unit.SI), unit.SI, si), nil
+}
+
+// readPercents reads cells such as "90%", and if bare is set, also those without the sign.
+func readPercents(a arrow.Array, bare bool) ([]float64, bool) {
+	values := make([]float64, a.Len())
+	for i := range values {
+		number, signed := strings.CutSuffix(a.ValueStr(i), "%")
+		number = strings.TrimSpace(number)
+		if x, ok := decimalMark('.').of(number).number(number); ok && (signed || bare) {
+			values[i] = x
+		} else if values[i] = math.NaN(); a.IsValid(i) && !isMissing(number) && !strings.EqualFold(number, "nan") {
+			return nil, false
+		}
+	}
+	return values, true
+}
+
+var numberLike = regexp.MustCompile(`^[<>~≈+−-]?\s*[.,]?\d`)
+
+// firstUnread returns the first cell that is not a number, and whether any cell begins like one.
+func firstUnread(a arrow.Array) (unread string, numeric bool) {
+	for i := range a.Len() {
+		if cell := a.ValueStr(i); a.IsValid(i) && !isMissing(cell) {
+			if numeric = numeric || numberLike.MatchString(cell); unread == "" && !isNumber(cell) {
+				unread = cell
+			}
+		}
+	}
+	return cmp.Or(unread, a.ValueStr(0)), numeric
 }
 
 // scaled returns a copy of a numeric column times a factor.

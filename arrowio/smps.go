@@ -81,6 +81,7 @@ func parseScans(text string, s settings) (*measurement, error) {
 	if err != nil {
 		return nil, err
 	}
+	sheet.measured = true
 	t, err := sheet.table(sidecar{})
 	if err != nil {
 		return nil, fmt.Errorf("read as a plain table, since no AIM line of \"Sample #\", \"Date\" and diameters was found: %w", err)
