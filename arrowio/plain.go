@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -31,6 +32,13 @@ const (
 )
 
 var diameterLabels = []string{"d", "dp", "dm", "diameter", "diam", "size", "midpoint", "diametermidpoint", "mobilitydiameter", "particlediameter"}
+
+// These match the labels of the columns that may stand beside a distribution.
+var (
+	edgeLabel   = regexp.MustCompile(`^(bin)?(d|dp|diam|diameter|size|edge)?(?:(lo|low|lower|min|left)|(hi|high|up|upper|max|right))(bin)?(d|dp|diam|diameter|size)?(edge|bound|boundary|limit|cut|cutoff)?$`)
+	indexLabel  = regexp.MustCompile(`^((bin|channel)(no|number|index|width)?|index|dlog(10)?dp?|dlndp?)$`)
+	spreadWords = []string{"std", "stdev", "stddev", "sd", "deviation", "sigma", "error", "err", "uncertainty"}
+)
 
 func readPlain(t arrow.Record, s settings) (*measurement, error) {
 	if t.NumCols() < 2 || t.NumRows() == 0 {
@@ -165,26 +173,135 @@ func (p *plain) valueColumn(others []table.Column) (table.Column, bool) {
 	return table.Column{}, false
 }
 
-// numeric returns the columns of numbers that are neither times nor the one named.
+// numeric returns the columns of numbers that may hold concentrations: all but the one named,
+// times, indices, edges and uncertainties.
 func (p *plain) numeric(except string) []table.Column {
 	return slices.DeleteFunc(slices.Clone(p.columns), func(c table.Column) bool {
 		k, name := kindOf(c.Field.Type), c.Field.Name
+		quantity, _ := units.Of(c)
 		return k != floatKind && k != intKind || name == except || slices.Contains(p.when.used, name) ||
-			slices.Contains([]string{"scan", "box", "time", "d_lo_m", "d_hi_m"}, name)
+			slices.Contains([]string{"scan", "box", "time"}, name) || name == unnamed+"1" && countsUp(c) ||
+			indexLabel.MatchString(label(quantity)) || edgeSide(c) >= 0 || hasAny(wordsOf(name), spreadWords)
 	})
+}
+
+// countsUp reports whether a column numbers the rows, as the index that pandas writes does.
+func countsUp(c table.Column) bool {
+	values, _ := scaled(c, 1)
+	for i, x := range values {
+		if x != values[0]+float64(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// edgeSide is 0 for a column of the bins' lower edges, 1 for upper edges, and otherwise -1.
+func edgeSide(c table.Column) int {
+	quantity, written := units.Of(c)
+	unit, _ := units.Parse(restoreLatin1(written))
+	switch m := edgeLabel.FindStringSubmatch(label(quantity)); {
+	case m == nil, unit.SI != "m" && (unit.SI != "" || m[0] == m[3]+m[4]): // A bare "Max" may be a concentration.
+		return -1
+	case m[3] != "":
+		return 0
+	}
+	return 1
+}
+
+// binner returns a function that sorts some rows into bins, with the table's edges if it has them.
+func (p *plain) binner(diameter table.Column) (func(rows []int) (bins []bin, sorted []int, err error), error) {
+	mid, err := p.diameters(diameter)
+	if err != nil {
+		return nil, err
+	}
+	var edges [2][]float64
+	var names []string
+	for _, c := range p.columns {
+		side := edgeSide(c)
+		if side < 0 {
+			continue
+		}
+		_, written := units.Of(c)
+		_, ofDiameter := units.Of(diameter)
+		unit, known := units.Parse(restoreLatin1(cmp.Or(written, p.diameterUnit, ofDiameter)))
+		if !known {
+			return nil, fmt.Errorf("the unit of column %q is %q, want m, um or nm", c.Field.Name, written)
+		} else if edges[side], err = scaled(c, unit.Factor); err != nil {
+			return nil, err
+		}
+		names = append(names, c.Field.Name)
+	}
+	lo, hi := edges[0], edges[1]
+	if names != nil && (len(names) != 2 || lo == nil || hi == nil) {
+		return nil, fmt.Errorf(`the bins' edges are in %q; give one lower and one upper edge, such as "d_lo_nm" and "d_hi_nm", or neither`, names)
+	}
+	return func(rows []int) ([]bin, []int, error) {
+		mids := make([]float64, len(rows))
+		for k, i := range rows {
+			mids[k] = mid[i]
+		}
+		bins, sorted, err := sortBins(mids)
+		for k := range sorted {
+			i := rows[sorted[k]]
+			if sorted[k] = i; lo == nil {
+				continue
+			}
+			if bins[k] = (bin{lo[i], mid[i], hi[i]}); !(0 < lo[i] && lo[i] < mid[i] && mid[i] < hi[i] && hi[i] < 1) {
+				return nil, nil, fmt.Errorf("row %d of the data: the edges %g and %g m do not enclose the diameter %g m", i+1, lo[i], hi[i], mid[i])
+			}
+		}
+		return bins, sorted, err
+	}, nil
+}
+
+// scanColumns returns the columns that each hold a scan. Beside a heading that says what its values
+// are, only another weighting is passed over: any other column may be a scan.
+func (p *plain) scanColumns(diameter string) ([]table.Column, error) {
+	for _, c := range p.columns {
+		if kindOf(c.Field.Type) != textKind || c.Field.Name == "flags" {
+			continue
+		}
+		for i := range c.Array.Len() {
+			if isNumber(c.Array.ValueStr(i)) {
+				cell, _ := firstUnread(c.Array)
+				return nil, fmt.Errorf("column %q holds both numbers and text such as %.40q; mend it if it is a scan, or else remove it", c.Field.Name, cell)
+			}
+		}
+	}
+	others := p.numeric(diameter)
+	first, ok := p.valueColumn(others)
+	if !ok {
+		return others, nil
+	}
+	w, _ := parseWeighting(first.Field.Name, first.Unit())
+	var unused []string
+	others = slices.DeleteFunc(others, func(c table.Column) bool {
+		own, ok := parseWeighting(c.Field.Name, c.Unit())
+		if !ok && c.Field.Name != first.Field.Name {
+			unused = append(unused, c.Field.Name)
+		}
+		return ok && (own.perLog != w.perLog || own.unit.SI != w.unit.SI)
+	})
+	if unused != nil && (p.values == "" || p.every == 0) {
+		return nil, fmt.Errorf("the numbers in %q would go unused beside %q; remove them, or if they are scans, %s, and %s", unused, first.Field.Name, unitsRemedy, timesRemedy)
+	}
+	return others, nil
 }
 
 // readColumns reads a table with diameters down one column and a scan in each of the others.
 func (p *plain) readColumns(diameter int) error {
-	others := p.numeric(p.ColumnName(diameter))
-	if _, ok := p.valueColumn(others); ok {
+	others, err := p.scanColumns(p.ColumnName(diameter))
+	if err != nil {
+		return err
+	} else if len(others) < 2 {
 		return p.readLong(p.columns[diameter])
 	}
-	diameters, err := p.diameters(p.columns[diameter])
+	binsOf, err := p.binner(p.columns[diameter])
 	if err != nil {
 		return err
 	}
-	bins, order, err := sortBins(diameters)
+	bins, order, err := binsOf(p.rowsOfScans()[0])
 	if err != nil {
 		return err
 	}
@@ -274,7 +391,7 @@ func (p *plain) needTimes() error {
 
 // readLong reads a table with a row for each scan and bin, such as ReadSMPS returns.
 func (p *plain) readLong(diameter table.Column) error {
-	diameters, err := p.diameters(diameter)
+	binsOf, err := p.binner(diameter)
 	if err != nil {
 		return err
 	}
@@ -290,30 +407,17 @@ func (p *plain) readLong(diameter table.Column) error {
 	if err != nil {
 		return err
 	}
-	// These are nil if the table lacks them.
-	lo, _ := table.Floats(p.Record, "d_lo_m")
-	hi, _ := table.Floats(p.Record, "d_hi_m")
 	messages, _ := table.Find(p.Record, "flags")
 	for _, rows := range p.rowsOfScans() {
-		mids := make([]float64, len(rows))
-		for k, i := range rows {
-			mids[k] = diameters[i]
-		}
 		sc := p.scanAt(rows[0])
 		var order []int
-		if sc.bins, order, err = sortBins(mids); err != nil {
+		if sc.bins, order, err = binsOf(rows); err != nil {
 			return fmt.Errorf("from %s: %w", sc.place, err)
-		}
-		for k := 0; k < len(order) && lo != nil && hi != nil; k++ {
-			i := rows[order[k]]
-			if sc.bins[k] = (bin{lo[i], diameters[i], hi[i]}); !(0 < lo[i] && lo[i] < diameters[i] && diameters[i] < hi[i] && hi[i] < 1) {
-				return fmt.Errorf("row %d of the data: the edges %g and %g m do not enclose the diameter %g m", i+1, lo[i], hi[i], diameters[i])
-			}
 		}
 		if messages.Array != nil && messages.Array.IsValid(rows[0]) {
 			sc.flags = messages.Array.ValueStr(rows[0])
 		}
-		p.add(sc, w, func(k int) float64 { return values[rows[order[k]]] })
+		p.add(sc, w, func(k int) float64 { return values[order[k]] })
 	}
 	return p.needTimes()
 }

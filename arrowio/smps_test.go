@@ -311,6 +311,59 @@ func TestPlainTables(t *testing.T) {
 	wantError(t, "no times", err, "--every")
 }
 
+func TestNoColumnOfScansIsDropped(t *testing.T) {
+	const rows = "\n10,1,2,3\n100,2,4,6\n"
+	for headings, unused := range map[string]string{
+		",":                        `["column_3" "column_4"]`,
+		"420 s,840 s":              `["420 s" "840 s"]`,
+		"Run 2,Run 3 (cm-3)":       `["Run 2" "Run 3 (cm-3)"]`,
+		"dN/dlogDp (cm-3).1,Again": `["dN/dlogDp (cm-3).1" "Again"]`,
+	} {
+		path := saved(t, "Diameter (nm),dN/dlogDp (cm-3),"+headings+rows)
+		_, err := ReadSMPS(path)
+		wantError(t, headings, err, unused, "--values", "--every")
+		scans := must.M1(ReadSMPS(path, Units("nm", "N m-3"), Every(time.Minute)))
+		if got := column(scans, "number_m3"); !slices.Equal(got, []float64{1, 2, 2, 4, 3, 6}) {
+			t.Errorf("%s: numbers %v", headings, got)
+		}
+	}
+	_, err := ReadSMPS(saved(t, "Dp (nm),N (cm-3),Run 2\n10,1,<1\n20,1,<1\n40,1,2\n"))
+	wantError(t, "mostly text", err, "Run 2", "<1")
+	for _, headings := range []string{"Std dev (cm-3),dV/dlogDp (um3/cm3)", "dN/dlogDp error (cm-3),Channel"} {
+		scans := must.M1(ReadSMPS(saved(t, ",Dp (nm),dN/dlogDp (m-3),"+headings+"\n0,10,1,7,7\n1,100,2,8,8\n"), Every(time.Minute)))
+		if got := column(scans, "dn_dlogdp_m3"); len(got) != 2 || math.Abs(got[1]-2) > 1e-12 {
+			t.Errorf("%s: values %v", headings, got)
+		}
+	}
+}
+
+func TestEdgesInAnyUnit(t *testing.T) {
+	const rows = "\n20,100,44.7,200\n10,20,14.1,100\n"
+	clean := must.M1(ReadSMPS(saved(t, "d_lo_m,d_hi_m,diameter_nm,dn_dlogdp_cm3\n10e-9,20e-9,14.1,100\n20e-9,100e-9,44.7,200\n")))
+	testkit.Near(t, "first bin", column(clean, "number_m3")[0], 100e6*math.Log10(2), 1e-12)
+	for _, text := range []string{
+		"d_lo_nm,d_hi_nm,diameter_nm,dn_dlogdp_cm3" + rows,
+		"Dp min,Dp max,Dp (nm),dN/dlogDp (cm-3)" + rows,
+		"Lower edge (µm),Upper edge (µm),Dp (nm),dN/dlogDp (cm-3)\n0.01,0.02,14.1,100\n0.02,0.1,44.7,200\n",
+		"d_lo_nm,d_hi_nm,Dp (nm),dN/dlogDp 1 (cm-3),dN/dlogDp 2 (cm-3)\n10,20,14.1,100,1\n20,100,44.7,200,2\n",
+	} {
+		got := must.M1(ReadSMPS(saved(t, text), Every(time.Minute)))
+		for _, name := range []string{"d_lo_m", "d_hi_m", "number_m3"} {
+			for i, want := range column(clean, name) {
+				testkit.Near(t, text, column(got, name)[i], want, 1e-12)
+			}
+		}
+	}
+	for headings, part := range map[string]string{
+		"d_lo_nm,bin":            "one lower and one upper",
+		"d_lo_um,d_hi_um":        "do not enclose",
+		"Dp low (Å),Dp high (Å)": "want m, um or nm",
+	} {
+		_, err := ReadSMPS(saved(t, headings+",diameter_nm,dn_dlogdp_cm3"+rows))
+		wantError(t, headings, err, part)
+	}
+}
+
 func TestScansReadBackFromEveryFormat(t *testing.T) {
 	scans := must.M1(ReadSMPS(saved(t, export)))
 	for _, name := range []string{"a.parquet", "a.arrow", "a.csv"} {
