@@ -145,6 +145,11 @@ func resolve(stamps []stamp, given dateOrder, named []time.Time) ([]time.Time, e
 			return times, nil
 		}
 	}
+	for i := 1; i < len(stamps) && given == 0; i++ {
+		if a, b := stamps[i-1], stamps[i]; b.short && [2]int(a.fields[:2]) == [2]int(b.fields[:2]) && a.fields[2] != b.fields[2] {
+			return nil, fmt.Errorf("line %d: from %q to %q only the last number changes, so the year may come first; write dates as 2026-02-05", b.line, a.text, b.text)
+		}
+	}
 	switch len(readings) {
 	case 0:
 		return nil, failure

@@ -423,3 +423,13 @@ func BenchmarkReadSMPS(b *testing.B) {
 		must.M1(ReadSMPS(path))
 	}
 }
+
+func TestHeadingsThatTransformTheValues(t *testing.T) {
+	const rows = " (cm-3)\n10,100\n20,200\n"
+	natural := must.M1(ReadSMPS(saved(t, "Diameter (nm),dN/dlog_e Dp"+rows)))
+	testkit.Near(t, "first bin", column(natural, "number_m3")[0], 100e6*math.Ln2, 1e-12)
+	for _, heading := range []string{"log10 dN/dlogDp", "ln(dN/dlogDp)", "dN/dlogDp x1000", "dN/dlogDp × 10^3", "1e3 dN/dlogDp"} {
+		_, err := ReadSMPS(saved(t, "Diameter (nm),"+heading+rows))
+		wantError(t, heading, err, "Units(")
+	}
+}

@@ -75,6 +75,8 @@ func TestDoubtfulTimesAreErrors(t *testing.T) {
 		"Time (min)|00:00|00:30":                            "(mm:ss)",
 		"Time (mm:ss)|00:00:00|00:30:00":                    `"Time (s)"`,
 		"Time (mm:ss)|59:30|00:00":                          "goes back in row 2",
+		"Date|26-02-13 23:00|26-02-14 01:00":                "year may come first",
+		"Date|26.02.13|26.02.14":                            "year may come first",
 		"Time|12:55|01:00":                                  "24-hour",
 		"Date,Start time|2026-02-13,|2026-02-13,10:05":      `"Start time"`,
 		"Time|20:00|09:00":                                  "give dates",

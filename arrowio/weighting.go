@@ -57,6 +57,9 @@ func restoreLatin1(unit string) string {
 	return lostCube.ReplaceAllString(lostMicro.ReplaceAllString(unit, "u$1"), "${1}3")
 }
 
+// transformed matches a heading whose values are a logarithm or a multiple of what it names.
+var transformed = regexp.MustCompile(`(?i)^\W*(log|lg|ln)(10)?[ _(]*d[nsvmw]|[x×*/] ?(10\^|10{2}|1e)|(^|[ (])(10\^|1e[-+]?\d)`)
+
 // parseWeighting reads a heading such as "dN/dlogDp (cm-3)", "dn_dlogdp_m3" or "N cm-3". The unit is
 // used if the heading has none. Only "N" and "number" mean per bin: "concentration" is used for both.
 func parseWeighting(heading, unit string) (w weighting, ok bool) {
@@ -73,6 +76,10 @@ func parseWeighting(heading, unit string) (w weighting, ok bool) {
 		return w, false
 	}
 	switch name := label(quantity); {
+	case transformed.MatchString(quantity):
+		return w, false
+	case strings.Contains(name, "dloge"):
+		w.perLog = math.Ln10
 	case strings.Contains(name, "dlog"):
 		w.perLog = 1
 	case strings.Contains(name, "dln"):

@@ -89,6 +89,9 @@ func fold(text string) string {
 
 // Parse reads a unit such as "µg/m³", "cm^-3" or "°C".
 func Parse(text string) (Unit, bool) {
+	if strings.HasPrefix(text, "Mg") { // A tonne, or a µg or mg that has been capitalised.
+		return Unit{}, false
+	}
 	u, ok := known[fold(text)]
 	return u, ok
 }

@@ -20,8 +20,10 @@ func TestParse(t *testing.T) {
 			t.Errorf("%s is in %q, want %q", text, u.SI, want.si)
 		}
 	}
-	if u, ok := Parse(""); ok {
-		t.Errorf("no unit gives %v", u)
+	for _, text := range []string{"", "Mg/m3"} {
+		if u, ok := Parse(text); ok {
+			t.Errorf("%q gives %v", text, u)
+		}
 	}
 }
 
