@@ -44,7 +44,8 @@ func Sum(t Table, keys ...string) (Table, error) {
 
 // Totals sums a size distribution (diameter_m, number_m3) over its bins. The result has
 // a row for each scan, time and box, with number_m3, the geometric mean diameter gmd_m
-// and the geometric standard deviation gsd. The last two are NaN where there are no particles.
+// and the geometric standard deviation gsd. The last two are NaN where there are no particles,
+// and all three where every bin is null.
 func Totals(distribution Table) (Table, error) {
 	diameter, err := floats(distribution, "diameter_m")
 	if err != nil {
@@ -59,7 +60,13 @@ func Totals(distribution Table) (Table, error) {
 	})
 	groupOf, first := table.Group(distribution, columns)
 	total, gmd, gsd := make([]float64, len(first)), make([]float64, len(first)), make([]float64, len(first))
+	binned, known := table.Has(distribution, "d_lo_m") || table.Has(distribution, "dn_dlogdp_m3"), make([]bool, len(first))
 	for i, g := range groupOf {
+		if binned && i != first[g] && diameter[i] == diameter[first[g]] {
+			return nil, fmt.Errorf("tables: rows %d and %d hold the same bin, %g m, of one scan, time and box; take one distribution with Where, or add them with Sum",
+				first[g], i, diameter[i])
+		}
+		known[g] = known[g] || !math.IsNaN(number[i])
 		if n := number[i]; n != 0 && !math.IsNaN(n) {
 			total[g] += n
 			gmd[g] += n * math.Log(diameter[i])
@@ -73,6 +80,9 @@ func Totals(distribution Table) (Table, error) {
 	}
 	for g, n := range total {
 		gmd[g], gsd[g] = math.Exp(gmd[g]/n), math.Exp(math.Sqrt(gsd[g]/n))
+		if !known[g] {
+			total[g] = math.NaN()
+		}
 	}
 	if columns, err = table.Take(columns, first); err != nil {
 		return nil, err
@@ -94,6 +104,11 @@ func Join(left, right Table, prefix string, keys ...string) (Table, error) {
 	rightKeys, err := find(right, keys)
 	if err != nil {
 		return nil, err
+	}
+	for j, c := range leftKeys {
+		if unitsDiffer(c, rightKeys[j]) {
+			return nil, fmt.Errorf("tables: the key %q is in %s on the left and %s on the right; make them alike", keys[j], c.Unit(), rightKeys[j].Unit())
+		}
 	}
 	key, index := table.Keyer(right, rightKeys), map[string]int{}
 	for i := range int(right.NumRows()) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"time"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -18,22 +19,32 @@ import (
 const rounding = 1e-12
 
 // Where keeps the rows in which a column has the given value: a number, text, true or false.
+// A clock time is given as text, such as "2023-09-25 15:35".
 func Where(t Table, name string, value any) (Table, error) {
-	switch v := reflect.ValueOf(value); {
-	case v.CanInt():
-		return Between(t, name, float64(v.Int()), float64(v.Int()))
-	case v.CanUint():
-		return Between(t, name, float64(v.Uint()), float64(v.Uint()))
-	case v.CanFloat():
-		return Between(t, name, v.Float(), v.Float())
-	}
 	columns, err := find(t, []string{name})
 	if err != nil {
 		return nil, err
 	}
-	a, want := columns[0].Array, fmt.Sprint(value)
-	if id := a.DataType().ID(); arrow.IsInteger(id) || arrow.IsFloating(id) {
+	a, want, v := columns[0].Array, fmt.Sprint(value), reflect.ValueOf(value)
+	if _, ok := value.(time.Duration); ok {
+		return nil, fmt.Errorf("tables: the value of %q is the duration %v; give its Seconds()", name, value)
+	}
+	switch id := a.DataType().ID(); {
+	case v.CanInt() || v.CanUint() || v.CanFloat():
+		x := v.Convert(reflect.TypeFor[float64]()).Float()
+		if math.IsNaN(x) {
+			return nil, fmt.Errorf("tables: the value of %q is NaN, which equals nothing; Between(t, %[1]q, math.Inf(-1), math.Inf(1)) keeps the other rows", name)
+		} else if v.CanFloat() || !arrow.IsInteger(id) || math.Abs(x) < 1<<53 { // Larger integers are compared as text.
+			return Between(t, name, x, x)
+		}
+	case arrow.IsInteger(id) || arrow.IsFloating(id):
 		return nil, fmt.Errorf("tables: column %q holds numbers, and %#v is not one", name, value)
+	case id == arrow.TIMESTAMP || id == arrow.DATE32 || id == arrow.BOOL:
+		b := array.NewBuilder(memory.DefaultAllocator, a.DataType())
+		if b.AppendValueFromString(want) != nil {
+			return nil, fmt.Errorf("tables: column %q holds %s, and %q is not one; write it as the table shows it", name, a.DataType(), want)
+		}
+		want = b.NewArray().ValueStr(0)
 	}
 	return keep(t, func(i int) bool { return a.IsValid(i) && a.ValueStr(i) == want })
 }
@@ -47,7 +58,11 @@ func Between(t Table, name string, lo, hi float64) (Table, error) {
 	if !(lo <= hi) {
 		return nil, fmt.Errorf("tables: the range of %q is %g to %g; give the lower end first", name, lo, hi)
 	}
-	lo, hi = lo-rounding*math.Abs(lo), hi+rounding*math.Abs(hi)
+	most := math.MaxFloat64
+	if c, _ := table.Find(t, name); arrow.IsInteger(c.Field.Type.ID()) {
+		most = 0.25 // Whole numbers stay apart, however large.
+	}
+	lo, hi = lo-min(rounding*math.Abs(lo), most), hi+min(rounding*math.Abs(hi), most)
 	return keep(t, func(i int) bool { return lo <= values[i] && values[i] <= hi })
 }
 
@@ -86,11 +101,13 @@ func Stack(ts ...Table) (Table, error) {
 			if err != nil {
 				return nil, fmt.Errorf("tables: table %d: %w", i, err)
 			}
-			if !arrow.TypeEqual(c.Field.Type, first.Field.Type) || c.Unit() != first.Unit() && c.Unit() != "" && first.Unit() != "" {
-				return nil, fmt.Errorf("tables: column %q holds %s [%s] in table %d and %s [%s] in table 0; make them alike",
+			if !arrow.TypeEqual(c.Field.Type, first.Field.Type) || unitsDiffer(c, first) {
+				return nil, fmt.Errorf("tables: column %q holds %s [%s] in table %d and %s [%s] before it; make them alike",
 					c.Field.Name, c.Field.Type, c.Unit(), i, first.Field.Type, first.Unit())
 			}
-			parts[i] = c.Array
+			if parts[i] = c.Array; first.Unit() == "" && c.Unit() != "" {
+				first = c
+			}
 		}
 		whole, err := array.Concatenate(parts, memory.DefaultAllocator)
 		if err != nil {
@@ -99,4 +116,8 @@ func Stack(ts ...Table) (Table, error) {
 		columns[j] = first.Refill(whole)
 	}
 	return build(ts[0], columns)
+}
+
+func unitsDiffer(a, b table.Column) bool {
+	return a.Unit() != b.Unit() && a.Unit() != "" && b.Unit() != ""
 }

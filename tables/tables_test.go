@@ -6,7 +6,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/memory"
 	"github.com/janpfeifer/must"
 	"pgregory.net/rapid"
 
@@ -80,7 +84,14 @@ func TestSplittingAndStackingKeepsEveryRow(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	good := must.M1(tables.New(tables.Col("a", []int{1, 1}), tables.Col("b", []float64{2, 3})))
 	failure := func(_ tables.Table, err error) error { return err }
+	in := func(unit string) tables.Table { return must.M1(tables.New(tables.Col("t", []float64{1}).In(unit))) }
+	bin := must.M1(tables.New(tables.Col("diameter_m", []float64{1e-7}), tables.Col("d_lo_m", []float64{9e-8}), tables.Col("number_m3", []float64{1})))
 	for want, err := range map[string]error{
+		"Seconds()":          failure(tables.Where(good, "b", time.Hour)),
+		"equals nothing":     failure(tables.Where(good, "b", math.NaN())),
+		"min on the right":   failure(tables.Join(in("s"), in("min"), "", "t")),
+		"[min] in table 2":   failure(tables.Stack(in(""), in("s"), in("min"))),
+		"the same bin":       failure(tables.Totals(must.M1(tables.Stack(bin, bin)))),
 		"the table has a, b": failure(tables.Select(good, "c")),
 		"same length":        failure(tables.With(good, tables.Col("c", []int{1}))),
 		"two columns":        failure(tables.Rename(good, "a", "b")),
@@ -95,5 +106,36 @@ func TestMistakesAreNamed(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one with %q", err, want)
 		}
+	}
+}
+
+func TestLargeWholeNumbersStayApart(t *testing.T) {
+	for _, id := range []int{1_700_000_000_000, 1 << 60} {
+		ids := must.M1(tables.New(tables.Col("id", []int{id, id + 1})))
+		if found, groups := must.M1(tables.Where(ids, "id", id)).NumRows(), must.M1(tables.Sum(ids, "id")).NumRows(); found != 1 || groups != 2 {
+			t.Errorf("%d: Where finds %d rows, and Sum %d groups", id, found, groups)
+		}
+	}
+}
+
+func TestColumnsFromOtherPrograms(t *testing.T) {
+	column := func(name string, kind arrow.DataType, values string) table.Column {
+		a, _ := must.M2(array.FromJSON(memory.DefaultAllocator, kind, strings.NewReader(values)))
+		return table.Of(name, "", a)
+	}
+	log := table.New(column("time", &arrow.TimestampType{Unit: arrow.Microsecond}, `["2023-09-25 15:35:00", "2023-09-25 15:36:00"]`),
+		column("count", arrow.PrimitiveTypes.Uint32, "[7, 8]"))
+	if got := must.M1(tables.Floats(must.M1(tables.Where(log, "time", "2023-09-25 15:36")), "count")); !slices.Equal(got, []float64{8}) {
+		t.Errorf("got %v", got)
+	}
+	if _, err := tables.Where(log, "time", "noon"); err == nil {
+		t.Error("noon is taken for a time")
+	}
+}
+
+func TestTotalOfMissingValuesIsNotZero(t *testing.T) {
+	totals := must.M1(tables.Totals(must.M1(tables.New(tables.Col("diameter_m", []float64{1e-7}), tables.Col("number_m3", []float64{math.NaN()})))))
+	if n := must.M1(tables.Floats(totals, "number_m3")); !math.IsNaN(n[0]) {
+		t.Errorf("number_m3 = %v", n)
 	}
 }

@@ -19,7 +19,7 @@ func Keyer(t arrow.Record, keys []Column) func(row int) string {
 	return func(i int) string {
 		same := last >= 0
 		for j, c := range keys {
-			same = same && (numbers[j] != nil && numbers[j][i] == numbers[j][last] ||
+			same = same && (numbers[j] != nil && numbers[j][i] == numbers[j][last] && math.Abs(numbers[j][i]) < 1<<53 ||
 				numbers[j] == nil && c.Array.ValueStr(i) == c.Array.ValueStr(last))
 		}
 		if same {

@@ -121,11 +121,25 @@ func Floats(t arrow.Record, name string) ([]float64, error) {
 		return widen(a, a.Int64Values()), nil
 	case *array.Int32:
 		return widen(a, a.Int32Values()), nil
+	case *array.Int16:
+		return widen(a, a.Int16Values()), nil
+	case *array.Int8:
+		return widen(a, a.Int8Values()), nil
+	case *array.Uint64:
+		return widen(a, a.Uint64Values()), nil
+	case *array.Uint32:
+		return widen(a, a.Uint32Values()), nil
+	case *array.Uint16:
+		return widen(a, a.Uint16Values()), nil
+	case *array.Uint8:
+		return widen(a, a.Uint8Values()), nil
+	case *array.Timestamp:
+		return nil, fmt.Errorf("column %q holds clock times, want numbers; use time_s, which arrowio.ReadSeries and ReadSMPS give", name)
 	}
-	return nil, fmt.Errorf("column %q holds %s, want numbers (float64, float32, int64 or int32)", name, c.Field.Type)
+	return nil, fmt.Errorf("column %q holds %s, want numbers", name, c.Field.Type)
 }
 
-func widen[T float64 | float32 | int64 | int32](a arrow.Array, values []T) []float64 {
+func widen[T arrow.IntType | arrow.UintType | float32 | float64](a arrow.Array, values []T) []float64 {
 	wide := make([]float64, len(values))
 	for i, x := range values {
 		wide[i] = float64(x)
