@@ -90,8 +90,9 @@ func TestTerminalLineIsRedrawnThenKept(t *testing.T) {
 }
 
 func TestNumbersAndUnits(t *testing.T) {
-	got := []string{Count(999), Count(-123_456), Count(1e6), Bytes(1023), Bytes(1536), Bytes(80 << 30), unit("m2 m-3"), unit("1"), unit("1/s"), unit("K")}
-	want := []string{"999", "-123,456", "1,000,000", "1023 B", "1.5 KiB", "80.0 GiB", "m² m⁻³", "", "1/s", "K"}
+	got := []string{Count(999), Count(-123_456), Count(1e6), Bytes(1023), Bytes(1536), Bytes(80 << 30),
+		Unit("m2 m-3"), Unit("1"), Unit("1/s"), Unit("K"), Unit("cm^-3 K-1"), Unit("ppb NO2")}
+	want := []string{"999", "-123,456", "1,000,000", "1023 B", "1.5 KiB", "80.0 GiB", "m² m⁻³", "", "1/s", "K", "cm⁻³ K⁻¹", "ppb NO2"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -104,5 +105,11 @@ func TestTimeZones(t *testing.T) {
 		if got := value(times.NewArray(), 0); got != want {
 			t.Errorf("%s: got %q, want %q", zone, got, want)
 		}
+	}
+}
+
+func TestWholeTextKeepsLongCells(t *testing.T) {
+	if cell := strings.Repeat("a", 300) + "z"; !strings.Contains(WholeText(table.New(table.String("value", []string{cell}))), cell) {
+		t.Error("the cell is cut short")
 	}
 }

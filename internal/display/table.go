@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +32,7 @@ type view struct {
 	caption string
 }
 
-func newView(t arrow.Record, maxRows int) view {
+func newView(t arrow.Record, whole bool) view {
 	if t == nil || t.NumCols() == 0 {
 		return view{caption: "empty table"}
 	}
@@ -44,17 +45,20 @@ func newView(t arrow.Record, maxRows int) view {
 	add := func(cell func(table.Column) string) {
 		row := make([]string, len(columns))
 		for j, c := range columns {
-			row[j] = printable(shorten(cell(c)))
+			if row[j] = cell(c); !whole {
+				row[j] = shorten(row[j])
+			}
+			row[j] = printable(row[j])
 		}
 		v.rows = append(v.rows, row)
 	}
 	add(func(c table.Column) string { return c.Field.Name })
 	if slices.ContainsFunc(columns, func(c table.Column) bool { return c.Unit() != "" }) {
-		add(func(c table.Column) string { return unit(c.Unit()) })
+		add(func(c table.Column) string { return Unit(c.Unit()) })
 	}
 	v.headers = len(v.rows)
 	for i, n := 0, int(t.NumRows()); i < n; i++ {
-		if n > maxRows && i == endRows {
+		if !whole && n > maxRows && i == endRows {
 			add(func(table.Column) string { return ellipsis })
 			i = n - endRows
 		}
@@ -106,20 +110,17 @@ func shorten(text string) string {
 	return text
 }
 
-// unit raises the exponents of a unit such as "kg m-3". A pure number's "1" is left out.
-func unit(text string) string {
+// exponent matches the power of a unit, but not the count in a formula such as NO2.
+var exponent = regexp.MustCompile(`(\p{Ll}|\pL(\^-?|-))[1-4]\b`)
+
+var raise = strings.NewReplacer("^", "", "-", "⁻", "1", "¹", "2", "²", "3", "³", "4", "⁴")
+
+// Unit raises the exponents of a unit such as "kg m-3". A pure number's "1" is left out.
+func Unit(text string) string {
 	if text == "1" {
 		return ""
 	}
-	raise := strings.NewReplacer("-", "⁻", "1", "¹", "2", "²", "3", "³", "4", "⁴")
-	factors := strings.Fields(text)
-	for i, f := range factors {
-		base := strings.TrimRight(f, "-1234")
-		if last, _ := utf8.DecodeLastRuneInString(base); last >= 'A' && base != "" {
-			factors[i] = base + raise.Replace(f[len(base):])
-		}
-	}
-	return strings.Join(factors, " ")
+	return exponent.ReplaceAllStringFunc(text, raise.Replace)
 }
 
 func value(a arrow.Array, i int) string {
@@ -148,7 +149,7 @@ func value(a arrow.Array, i int) string {
 
 // Table returns an HTML view of t with its units. It takes its colours from the page.
 func Table(t arrow.Record) string {
-	v := newView(t, maxRows)
+	v := newView(t, false)
 	var b strings.Builder
 	b.WriteString(`<div ` + verbatim + ` style="overflow-x:auto"><table style="border-collapse:collapse;` +
 		`margin:0;table-layout:auto;font-variant-numeric:tabular-nums"><thead>`)
@@ -181,10 +182,10 @@ func Table(t arrow.Record) string {
 }
 
 // Text returns the same view as Table in aligned plain text.
-func Text(t arrow.Record) string { return newView(t, maxRows).text() }
+func Text(t arrow.Record) string { return newView(t, false).text() }
 
-// WholeText is Text with no row left out.
-func WholeText(t arrow.Record) string { return newView(t, math.MaxInt).text() }
+// WholeText is Text with no row left out and no cell cut short.
+func WholeText(t arrow.Record) string { return newView(t, true).text() }
 
 func (v view) text() string {
 	widths := make([]int, len(v.numeric))
