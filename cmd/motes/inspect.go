@@ -185,7 +185,7 @@ func drawCheckpoints(all []inspected, of string) (*plots.Figure, error) {
 	if sizes {
 		figure = plots.SizeDistribution(data...)
 	}
-	if len(all) == 1 {
+	if len(all) == 1 && !sizes { // The title of sizes says whether they are a mean of boxes.
 		return figure.Title(labels[0]), nil
 	}
 	return figure.Labels(labels...), nil

@@ -88,3 +88,16 @@ func TestInspect(t *testing.T) {
 	}
 	check(0, "run-25 +aerosol") // A long list is not cut short.
 }
+
+func TestInspectSaysThatSizesAreAMean(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("MOTES_CHECKPOINTS", ".")
+	dev := must.M1(toolkit.Open("cpu"))
+	defer func() { must.M(dev.Close()) }()
+	state := must.M1(toolkit.FromModes([]toolkit.Mode{{Number: 1e9, Diameter: 1e-7, GSD: 1.5, Of: toolkit.NaCl}}, toolkit.Slots(100), toolkit.Boxes(3)))
+	must.M(must.M1(dev.Upload(state, toolkit.Brownian{})).Save("three"))
+	var out strings.Builder
+	if dispatch(t.Context(), []string{"inspect", "three", "--plot", "a.svg"}, &out, &out) != 0 || !strings.Contains(string(must.M1(os.ReadFile("a.svg"))), "Mean of 3 boxes") {
+		t.Errorf("the figure does not say so; output\n%s", &out)
+	}
+}
