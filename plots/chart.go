@@ -67,6 +67,7 @@ type layout struct {
 	width, height vg.Length
 	panel         vg.Rectangle
 	x, y, bar     scale
+	legend        []legend // By row.
 	legendAbove   bool
 }
 
@@ -108,9 +109,16 @@ func (c *chart) layout() layout {
 			l.bar = newScale(c.bar.axis, panel.Y, 24)
 			right = margin + l.barSpace()
 		}
-		if l.legendAbove {
-			top += lineHeight * vg.Length(len(c.legend.rows(panel.X)))
+		if beside := right; l.legendAbove {
+			l.legend = c.legend.within(panel.X, max(0.4*c.height, 3*lineHeight))
+			top += lineHeight * vg.Length(len(l.legend))
+		} else if c.height > 0 {
+			l.legend = c.legend.within(0, min(c.height-top, panel.Y+bottom))
+			for _, row := range l.legend {
+				right = max(right, beside+row.width())
+			}
 		} else {
+			l.legend = c.legend.rows(0)
 			right += c.legend.width()
 			bottom += max(0, lineHeight*vg.Length(len(c.legend))-panel.Y-bottom)
 		}
@@ -172,11 +180,10 @@ func (c *chart) draw(canvas vg.Canvas, l layout, dpi float64) {
 		corner.X += l.barSpace()
 	}
 	if l.legendAbove {
-		rows := c.legend.rows(panel.Size().X)
-		corner.Y += lineHeight * vg.Length(len(rows))
-		drawLegend(panel, rows, vg.Point{X: panel.Min.X, Y: corner.Y + 2})
+		corner.Y += lineHeight * vg.Length(len(l.legend))
+		drawLegend(panel, l.legend, vg.Point{X: panel.Min.X, Y: corner.Y + 2})
 	} else {
-		drawLegend(panel, c.legend.rows(0), vg.Point{X: corner.X + 10, Y: corner.Y})
+		drawLegend(panel, l.legend, vg.Point{X: corner.X + 10, Y: corner.Y})
 	}
 	write(canvas, fit(c.title, titleSize, l.width-panel.Min.X-2), titleSize, vg.Point{X: panel.Min.X, Y: corner.Y + 11}, alignLeft, false)
 }

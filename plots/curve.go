@@ -74,8 +74,22 @@ func (c *chart) plot(cv curve) {
 				c.y.include(cv.hi[i])
 			}
 		}
+		if c.window != nil && cv.line && i > 0 {
+			c.includeCrossing(c.window.lo, span{cv.x[i-1], x}, span{cv.y[i-1], cv.y[i]})
+			c.includeCrossing(c.window.hi, span{cv.x[i-1], x}, span{cv.y[i-1], cv.y[i]})
+		}
 	}
 	c.curves = append(c.curves, cv)
+}
+
+// includeCrossing widens y to hold the place where a segment crosses an edge in x.
+func (c *chart) includeCrossing(edge float64, x, y span) {
+	along := axis{span: x, log: c.x.log}
+	if f := along.fraction(edge); f > 0 && f < 1 && c.y.log && y.lo > 0 {
+		c.y.include(y.lo * math.Pow(y.hi/y.lo, f))
+	} else if f > 0 && f < 1 && !c.y.log {
+		c.y.include(y.lo + f*(y.hi-y.lo))
+	}
 }
 
 // stretches returns the positions of the runs of points that the axes can show.
@@ -133,19 +147,25 @@ func thinOut(points []vg.Point) (kept []vg.Point) {
 	return kept
 }
 
+// drawBand shades each run of values that the axes can show. One alone is a bar.
 func (cv curve) drawBand(c *draw.Canvas, l *layout) {
 	var lower, upper []vg.Point
-	for i := range cv.lo {
-		lo := cv.lo[i]
+	for i, lo := range cv.lo {
 		if l.y.log && lo <= 0 {
 			lo = l.y.lo
 		}
-		if l.x.accepts(cv.x[i]) && l.y.accepts(lo) && l.y.accepts(cv.hi[i]) {
+		ok := l.x.accepts(cv.x[i]) && l.y.accepts(lo) && l.y.accepts(cv.hi[i])
+		if ok {
 			lower, upper = append(lower, l.at(cv.x[i], lo)), append(upper, l.at(cv.x[i], cv.hi[i]))
 		}
-	}
-	slices.Reverse(upper)
-	if len(lower) > 1 {
+		if lower == nil || ok && i < len(cv.lo)-1 {
+			continue
+		}
+		if half := (vg.Point{X: 3}); len(lower) == 1 {
+			lower, upper = []vg.Point{lower[0].Sub(half), lower[0].Add(half)}, []vg.Point{upper[0].Sub(half), upper[0].Add(half)}
+		}
+		slices.Reverse(upper)
 		c.FillPolygon(faded(cv.color, bandOpacity), c.ClipPolygonXY(append(thinOut(lower), thinOut(upper)...)))
+		lower, upper = nil, nil
 	}
 }

@@ -17,7 +17,29 @@ var (
 	elapsed  = quantity{"Time", "s"}
 )
 
-const noParticles = "Nothing to plot: there are no particles."
+// whyEmpty explains spectra that have no value to show.
+func whyEmpty(sets ...[]spectrum) string {
+	if slices.ContainsFunc(slices.Concat(sets...), func(s spectrum) bool { return len(s.bins) == 1 && s.bins[0].lo == s.bins[0].hi }) {
+		return "Nothing to plot: one diameter gives no bin width; add d_lo_m and d_hi_m."
+	}
+	return "Nothing to plot: there are no particles."
+}
+
+// meanTitle says how many boxes the spectra are means of, if several.
+func meanTitle(sets ...[]spectrum) string {
+	boxes := emptySpan()
+	for _, s := range slices.Concat(sets...) {
+		if s.boxes > 1 {
+			boxes.include(float64(s.boxes))
+		}
+	}
+	if boxes.empty() {
+		return ""
+	} else if boxes.lo < boxes.hi {
+		return fmt.Sprintf("Means of %.0f to %.0f boxes", boxes.lo, boxes.hi)
+	}
+	return fmt.Sprintf("Mean of %.0f boxes", boxes.lo)
+}
 
 // SizeDistribution plots dN/dlog Dp against diameter: measured scans as points, and models as lines.
 // A table is a size distribution (diameter_m, and number_m3 or dn_dlogdp_m3), or has a row for each
@@ -28,11 +50,10 @@ func SizeDistribution(tables ...arrow.Record) *Figure {
 }
 
 func (f *Figure) distributionChart() (*chart, error) {
-	if f.by != "" && !slices.ContainsFunc(f.layers, func(l layer) bool { return table.Has(l, f.by) }) {
-		_, err := table.Find(f.layers[0], f.by)
+	if err := f.needBy(); err != nil {
 		return nil, err
 	}
-	sets, latest := make([][]spectrum, len(f.layers)), 0.0
+	sets := make([][]spectrum, len(f.layers))
 	for i, l := range f.layers {
 		var err error
 		if sets[i], err = spectra(l.Record, f.moment, f.by); err != nil {
@@ -43,25 +64,31 @@ func (f *Figure) distributionChart() (*chart, error) {
 	if targets == nil {
 		targets = defaultTimes(sets, f.by != "")
 	}
-	for _, t := range targets {
-		latest = max(latest, t)
+	by, numbered := elapsed, 0
+	for i := range sets {
+		sets[i] = nearest(sets[i], targets)
+		numbered = max(numbered, countFunc(sets[i], func(s spectrum) bool { return s.group.name != "" && finite(s.group.value) }))
 	}
-	c := &chart{x: newAxis(diameter, true), y: newAxis(f.moment.quantity(), f.logY), window: f.xRange}
+	c := &chart{title: meanTitle(sets...), x: newAxis(diameter, true), y: newAxis(f.moment.quantity(), f.logY), window: f.xRange}
+	times := alignTimes(sets)
+	timeName, barByGroup := elapsed.formatter(times), len(times) <= 1 && numbered > len(categories)
+	if barByGroup && times != nil {
+		c.title = joinNames(c.title, timeName(times[0]))
+	}
 	var traces []trace
 	for i, set := range sets {
-		for _, s := range nearest(set, targets) {
-			t := trace{layer: i, group: group{name: s.group, value: math.NaN()}}
-			if !math.IsNaN(s.time) {
-				shown := s.time // Times that differ by little share a name and a colour.
-				if k := slices.IndexFunc(targets, func(t float64) bool { return math.Abs(t-s.time) <= 0.01*latest }); k >= 0 {
-					shown = targets[k]
+		if barByGroup && table.Has(f.layers[i], f.by) {
+			by = quantityOf(f.layers[i], f.by)
+		}
+		for _, s := range set {
+			t := trace{layer: i, group: s.group}
+			if !barByGroup {
+				if t.group.value = math.NaN(); f.by == "" {
+					t.group.value = s.time
 				}
-				if t.group.name = joinNames(s.group, elapsed.format(shown, latest)); s.group == "" {
-					t.group.value = shown
+				if !math.IsNaN(s.time) {
+					t.group.name = joinNames(s.group.name, timeName(s.time))
 				}
-			}
-			if s.boxes > 1 {
-				c.title = fmt.Sprintf("Mean of %d boxes", s.boxes)
 			}
 			s.merge(f.perDecade)
 			t.points, t.line, t.thin = f.layers[i].points, !f.layers[i].points, len(s.bins) > 150
@@ -77,18 +104,50 @@ func (f *Figure) distributionChart() (*chart, error) {
 			traces[i].group = group{}
 		}
 	}
-	f.styleTraces(c, traces, elapsed, func(string) string { return "" })
-	floor := 1e-4 * c.y.hi
-	if !(c.y.hi > 0) {
-		c.message = noParticles
+	f.styleTraces(c, traces, by, func(string) string { return "" })
+	floor := 1e-4 * max(c.y.hi, -c.y.lo)
+	if !(floor > 0) {
+		c.message = whyEmpty(sets...)
 	} else if c.y.log {
 		floor = max(c.y.lo, 1e-6*c.y.hi)
 		c.y.lo = floor
 	} else {
-		c.y.lo = 0
+		c.y.include(0)
 	}
 	c.x.span, c.x.tight = occupied(c.curves, floor), true
 	return c, nil
+}
+
+// alignTimes moves a spectrum to the time of an earlier table's, if they are each other's nearest and differ
+// by little, so that they share a name and a colour. It returns the times that are left.
+func alignTimes(sets [][]spectrum) (shown []float64) {
+	for _, set := range sets {
+		own, earlier := timesOf(set), shown
+		for i, s := range set {
+			if earlier != nil && !math.IsNaN(s.time) {
+				near := closest(earlier, s.time)
+				if closest(own, near) == s.time && math.Abs(near-s.time) <= 0.01*max(near, 0.1*slices.Max(earlier)) {
+					set[i].time = near
+				}
+			}
+		}
+		shown = slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier, timesOf(set)))))
+	}
+	return shown
+}
+
+func closest(times []float64, to float64) float64 {
+	return slices.MinFunc(times, func(a, b float64) int { return cmp.Compare(math.Abs(a-to), math.Abs(b-to)) })
+}
+
+// timesOf lists the distinct times of spectra that are in order.
+func timesOf(set []spectrum) (times []float64) {
+	for _, s := range set {
+		if !math.IsNaN(s.time) {
+			times = append(times, s.time)
+		}
+	}
+	return slices.Compact(times)
 }
 
 func traceNames(f *Figure, traces []trace) []string {
@@ -104,7 +163,7 @@ func occupied(curves []curve, floor float64) span {
 	s := emptySpan()
 	for _, cv := range curves {
 		for i, y := range cv.y {
-			if y >= floor || cv.points {
+			if math.Abs(y) >= floor || cv.points {
 				s.include(cv.x[max(i-1, 0)] / 1.05)
 				s.include(cv.x[min(i+1, len(cv.x)-1)] * 1.05)
 			}
@@ -117,13 +176,7 @@ func occupied(curves []curve, floor float64) span {
 func defaultTimes(sets [][]spectrum, lastOnly bool) []float64 {
 	var fewest []float64
 	for _, set := range sets {
-		var times []float64
-		for _, s := range set {
-			if !math.IsNaN(s.time) {
-				times = append(times, s.time)
-			}
-		}
-		if times = slices.Compact(times); fewest == nil || times != nil && len(times) < len(fewest) {
+		if times := timesOf(set); fewest == nil || times != nil && len(times) < len(fewest) {
 			fewest = times
 		}
 	}
@@ -138,10 +191,8 @@ func defaultTimes(sets [][]spectrum, lastOnly bool) []float64 {
 // nearest keeps the spectra at the times nearest to the targets, and those without a time.
 func nearest(set []spectrum, targets []float64) []spectrum {
 	var wanted []float64
-	for i := 0; i < len(targets) && len(set) > 0; i++ {
-		wanted = append(wanted, slices.MinFunc(set, func(a, b spectrum) int {
-			return cmp.Compare(math.Abs(a.time-targets[i]), math.Abs(b.time-targets[i]))
-		}).time)
+	for i, times := 0, timesOf(set); i < len(targets) && times != nil; i++ {
+		wanted = append(wanted, closest(times, targets[i]))
 	}
 	return slices.DeleteFunc(set, func(s spectrum) bool { return !math.IsNaN(s.time) && !slices.Contains(wanted, s.time) })
 }
@@ -175,14 +226,14 @@ func (f *Figure) heatChart() (*chart, error) {
 		}
 	}}
 	c.cover(f.moment.quantity(), f.logColor, false)
-	if len(set) > 0 && set[0].boxes > 1 {
-		c.title = fmt.Sprintf("Mean of %d boxes", set[0].boxes)
+	if c.title = meanTitle(set); len(set) == 1 {
+		c.x.stops = timesOf(set)
 	}
 	if !c.bar.log {
 		c.bar.lo = 0
 	}
 	if !(c.bar.hi > 0) {
-		c.message = noParticles
+		c.message = whyEmpty(set)
 	}
 	return c, nil
 }
@@ -200,7 +251,9 @@ func reach(set []spectrum, i int) (from, to float64) {
 		return (set[k+1].time - set[k].time) / 2
 	}
 	bridged := func(k int) float64 {
-		if usual := max(half(k-1), half(k+1)); half(k) > 4*usual && half(k-1) > 0 && half(k+1) > 0 {
+		// At either end of the record, only a steady pace beside it shows an interval to be a gap.
+		usual, beyond := max(half(k-1), half(k+1)), max(half(k-2), half(k+2))
+		if half(k) > 4*usual && (half(k-1) > 0 && half(k+1) > 0 || beyond > usual/1.5 && beyond < 1.5*usual) {
 			return usual
 		}
 		return half(k)

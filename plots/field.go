@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/apache/arrow/go/v17/arrow"
 
@@ -20,7 +21,7 @@ func Field(t arrow.Record, column string) *Figure {
 
 func (f *Figure) fieldChart(column string) (*chart, error) {
 	t := f.layers[0].Record
-	r, name := columnReader{t: t}, func(stem, unit string) string { return cmp.Or(firstColumn(t, stem+unit), stem) }
+	r, name := newReader(t), func(stem, unit string) string { return cmp.Or(firstColumn(t, stem+unit), stem) }
 	xName, yName, uxName := name("x", "_m"), name("y", "_m"), name("ux", "_m_s")
 	m := mesh{x: r.floats(xName), y: r.floats(yName), dx: r.optional("dx_m", "dx"), dy: r.optional("dy_m", "dy", "dx_m", "dx"), level: r.optional("level")}
 	derived := column == "speed" && !table.Has(t, column)
@@ -64,7 +65,8 @@ func (f *Figure) fieldChart(column string) (*chart, error) {
 // A mesh is the cells of a field. All but x and y may be nil.
 type mesh struct {
 	x, y, dx, dy, level []float64
-	spacing             [32][2]float64 // Of each level, in x and y.
+	spacing             [32][2]float64      // Of each level, in x and y.
+	edges               [2]map[float64]span // Of a stretched grid, by centre.
 }
 
 func (m *mesh) levelOf(i int) int {
@@ -98,12 +100,41 @@ func (m *mesh) measure() (finest float64, err error) {
 	for level, s := range m.spacing {
 		m.spacing[level] = [2]float64{cmp.Or(s[0], s[1], 1), cmp.Or(s[1], s[0], 1)}
 	}
+	if m.dx == nil && m.level == nil && len(m.x) > 0 {
+		m.stretch()
+	}
 	return finest, nil
+}
+
+// stretch puts the edges of cells halfway between their centres, if they form a whole grid with uneven steps.
+func (m *mesh) stretch() {
+	across := func(centres []float64, step float64) float64 {
+		return (slices.Max(centres)-slices.Min(centres))/step + 1
+	}
+	if !(across(m.x, m.spacing[0][0])*across(m.y, m.spacing[0][1]) > float64(len(m.x))+0.5) {
+		return
+	}
+	xs, ys := slices.Compact(slices.Sorted(slices.Values(m.x))), slices.Compact(slices.Sorted(slices.Values(m.y)))
+	if len(xs)*len(ys) != len(m.x) {
+		return
+	}
+	for j, centres := range [2][]float64{xs, ys} {
+		m.edges[j] = map[float64]span{}
+		for i, at := range centres {
+			below, above := at-centres[max(i-1, 0)], centres[min(i+1, len(centres)-1)]-at
+			m.edges[j][at] = span{at - cmp.Or(below, above, m.spacing[0][j])/2, at + cmp.Or(above, below, m.spacing[0][j])/2}
+		}
+	}
 }
 
 func (m *mesh) cells(values []float64) cells {
 	return func(visit func(cell)) {
 		for i, value := range values {
+			if m.edges[0] != nil {
+				x, y := m.edges[0][m.x[i]], m.edges[1][m.y[i]]
+				visit(cell{x.lo, x.hi, y.lo, y.hi, value, 0})
+				continue
+			}
 			level := m.levelOf(i)
 			size := m.spacing[level]
 			if m.dx != nil && m.dx[i] > 0 {

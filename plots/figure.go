@@ -220,6 +220,11 @@ func (f *Figure) apply(c *chart) error {
 	if c.bar != nil {
 		err = errors.Join(err, c.bar.fix(f.colorRange))
 	}
+	if c.raster != nil && f.colorRange != nil { // White must mean zero.
+		if c.bar.colors = sequential; c.bar.lo == -c.bar.hi {
+			c.bar.colors = diverging
+		}
+	}
 	return err
 }
 

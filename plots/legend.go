@@ -21,7 +21,7 @@ const mostEntries = 16
 
 // add appends an entry, unless it has no text or is there already.
 func (l *legend) add(text string, s style) {
-	if text = fit(text, tickSize, 170); text == "" || len(*l) > mostEntries {
+	if text == "" || len(*l) > mostEntries {
 		return
 	}
 	for _, e := range *l {
@@ -30,12 +30,25 @@ func (l *legend) add(text string, s style) {
 		}
 	}
 	if len(*l) == mostEntries {
-		text, s = fmt.Sprintf("(first %d shown)", mostEntries), style{}
+		text, s = firstShown(mostEntries), style{}
 	}
 	*l = append(*l, entry{s, text})
 }
 
-func (e entry) width() vg.Length { return swatchWidth + 5 + textWidth(e.text, tickSize) + 10 }
+func firstShown(n int) string { return fmt.Sprintf("(first %d shown)", n) }
+
+// within is like rows, but leaves out the entries for which the height has no room.
+func (l legend) within(width, height vg.Length) []legend {
+	rows := l.rows(width)
+	for n := len(l) - 2; n > 0 && lineHeight*vg.Length(len(rows)) > height; n-- {
+		rows = append(l[:n:n], entry{text: firstShown(n)}).rows(width)
+	}
+	return rows
+}
+
+func (e entry) short() string { return fit(e.text, tickSize, 170) }
+
+func (e entry) width() vg.Length { return swatchWidth + 5 + textWidth(e.short(), tickSize) + 10 }
 
 func (l legend) width() (width vg.Length) {
 	for _, e := range l {
@@ -70,7 +83,7 @@ func drawLegend(c *draw.Canvas, rows []legend, corner vg.Point) {
 			if e.points {
 				e.drawMarkers(c, []vg.Point{{X: at.X + swatchWidth/2, Y: at.Y}}, 2.4)
 			}
-			write(c, e.text, tickSize, vg.Point{X: at.X + swatchWidth + 5, Y: at.Y}, alignLeft, false)
+			write(c, e.short(), tickSize, vg.Point{X: at.X + swatchWidth + 5, Y: at.Y}, alignLeft, false)
 			at.X += e.width()
 		}
 	}

@@ -11,10 +11,11 @@ import (
 	"github.com/apache/arrow/go/v17/arrow"
 
 	"github.com/motes/motes/internal/table"
+	"github.com/motes/motes/internal/units"
 )
 
 // Lines plots columns of a table against another. Columns whose names begin with
-// "measured_" are points. Where x repeats, a column such as box or species sets the curves apart.
+// "measured_" are points. Where x repeats, columns such as box and species set the curves apart.
 func Lines(t arrow.Record, x string, ys ...string) *Figure {
 	ys = slices.Clone(ys)
 	return newFigure(func(f *Figure) (*chart, error) { return f.lineChart(x, ys) }, t)
@@ -46,56 +47,46 @@ type trace struct {
 	group  group
 }
 
-// A group is the rows that share a value of a column.
-type group struct {
-	name  string
-	value float64 // NaN for text.
-	rows  []int   // Nil for all.
-}
-
 func (f *Figure) lineChart(x string, ys []string) (*chart, error) {
 	if len(ys) == 0 {
 		return nil, fmt.Errorf("name at least one column to plot against %s", x)
+	}
+	if err := cmp.Or(f.need(ys...), f.need(f.band...), f.needBy(), f.oneUnit(x), f.oneUnit(ys...)); err != nil {
+		return nil, err
 	}
 	var traces []trace
 	var by quantity
 	shown := map[string]quantity{}
 	for i, l := range f.layers {
-		xs, err := table.Floats(l, x)
-		if err != nil {
-			return nil, err
+		r := newReader(l.Record)
+		xs := r.floats(x)
+		if r.err != nil {
+			return nil, r.err
 		}
-		groupColumn := f.groupColumn(l, xs)
-		groups, err := groupRows(l, groupColumn)
-		if err != nil {
-			return nil, err
-		} else if groupColumn != "" {
-			by = quantityOf(l, groupColumn)
-		}
+		groups, differ := f.lineGroups(l, xs, slices.Concat([]string{x}, ys, f.band))
+		by = cmp.Or(differ, by)
 		present := slices.DeleteFunc(slices.Clone(ys), func(y string) bool { return !table.Has(l, y) })
 		if len(present) == 0 {
 			present = ys[:1] // For the error.
 		}
 		for _, y := range present {
 			for _, g := range groups {
-				cv, err := f.curveOf(l, xs, y, g.rows, y == present[0])
+				r.rows = g.rows
+				cv, err := f.curveOf(r, l.points, x, y, y == present[0])
 				if err != nil {
 					return nil, err
 				}
 				traces = append(traces, trace{cv, i, y, g})
 			}
-			shown[y] = quantityOf(l, y)
+			if shown[y].unit == "" {
+				shown[y] = quantityOf(l, y)
+			}
 		}
 	}
 	var names []string
 	for _, y := range ys {
-		if q, ok := shown[y]; !ok {
-			_, err := table.Find(f.layers[0], y)
-			return nil, err
-		} else if first := shown[ys[0]]; q.unit != first.unit && q.unit != "" && first.unit != "" {
-			return nil, fmt.Errorf("%s is in %s and %s in %s; plot them in separate figures", ys[0], first.unit, y, q.unit)
-		} else if !slices.Contains(names, q.name) {
-			names = append(names, q.name)
+		if !slices.Contains(names, shown[y].name) {
+			names = append(names, shown[y].name)
 		}
 	}
 	c := &chart{x: newAxis(quantityOf(f.layers[0], x), f.logX), y: newAxis(shown[ys[0]], f.logY), window: f.xRange}
@@ -146,84 +137,64 @@ func gridSizes(curves []curve) (xs []float64) {
 	return xs
 }
 
-// groupColumn returns the column given to By or, where x repeats, a column of labels that explains it.
-func (f *Figure) groupColumn(l layer, xs []float64) string {
-	if f.by != "" {
-		if table.Has(l, f.by) || !slices.ContainsFunc(f.layers, func(l layer) bool { return table.Has(l, f.by) }) {
-			return f.by
+// need returns an error for the first of the columns that no table has.
+func (f *Figure) need(columns ...string) error {
+	for _, name := range columns {
+		if !slices.ContainsFunc(f.layers, func(l layer) bool { return table.Has(l, name) }) {
+			_, err := table.Find(f.layers[0], name)
+			return err
 		}
 	}
-	if f.quantiles != nil || len(slices.Compact(slices.Sorted(slices.Values(xs)))) == len(xs) {
-		return ""
+	return nil
+}
+
+func (f *Figure) needBy() error {
+	if f.by == "" {
+		return nil
 	}
-	for _, c := range table.Columns(l) {
-		if name := c.Field.Name; name != "flags" && (c.Field.Type.ID() == arrow.STRING || slices.Contains([]string{"box", "body", "sensor", "member"}, name)) {
-			for i := range c.Array.Len() {
-				if c.Array.ValueStr(i) != c.Array.ValueStr(0) {
-					return name
-				}
+	return f.need(f.by)
+}
+
+// oneUnit refuses columns that would share an axis but state different units, in any of the tables.
+func (f *Figure) oneUnit(columns ...string) error {
+	var first, want string
+	for i, l := range f.layers {
+		for _, name := range columns {
+			c, err := table.Find(l, name)
+			_, unit := units.Of(c)
+			if len(f.layers) > 1 {
+				name = fmt.Sprintf("%s of table %d", name, i+1)
 			}
-		}
-	}
-	return ""
-}
-
-func groupRows(t arrow.Record, column string) ([]group, error) {
-	if column == "" {
-		return []group{{}}, nil
-	}
-	keys, err := table.Strings(t, column)
-	if err != nil {
-		return nil, err
-	}
-	values, _ := table.Floats(t, column) // Nil for text.
-	q, largest := quantityOf(t, column), 0.0
-	for _, v := range values {
-		largest = max(largest, math.Abs(v))
-	}
-	var groups []group
-	index := map[string]int{}
-	for i, key := range keys {
-		if _, ok := index[key]; !ok {
-			g := group{name: key, value: math.NaN()}
-			if values != nil {
-				if g.value, g.name = values[i], q.name+" "+key; strings.ContainsAny(key, ".e") || q.unit != "" {
-					g.name = q.name + " " + q.format(values[i], largest)
-				}
+			a, known := units.Parse(unit)
+			if b, _ := units.Parse(want); err != nil || unit == "" || unit == want || known && a == b {
+				continue
+			} else if want != "" {
+				return fmt.Errorf("%s has the unit %q and %s %q; convert one, or plot them in separate figures", first, want, name, unit)
 			}
-			index[key], groups = len(groups), append(groups, g)
+			first, want = name, unit
 		}
-		groups[index[key]].rows = append(groups[index[key]].rows, i)
 	}
-	return groups, nil
+	return nil
 }
 
-func pick(values []float64, rows []int) []float64 {
-	if rows == nil {
-		return values
+// scattered reports whether the rows are members of an ensemble, one each, in no order of x.
+func scattered(r *columnReader, xs []float64) bool {
+	if !table.Has(r.t, "member") || slices.IsSorted(xs) || slices.IsSortedFunc(xs, func(a, b float64) int { return cmp.Compare(b, a) }) {
+		return false
 	}
-	picked := make([]float64, len(rows))
-	for k, i := range rows {
-		picked[k] = values[i]
-	}
-	return picked
+	c, _ := table.Find(r.t, "member")
+	return arrow.IsInteger(c.Field.Type.ID()) && !whole(int64(len(xs))).repeats(r.floats("member"))
 }
 
-func (f *Figure) curveOf(l layer, xs []float64, y string, rows []int, banded bool) (curve, error) {
-	columns := []string{y}
-	if banded && f.band != nil && (table.Has(l, f.band[0]) || !slices.ContainsFunc(f.layers, func(l layer) bool { return table.Has(l, f.band[0]) })) {
-		columns = append(columns, f.band...)
+func (f *Figure) curveOf(r *columnReader, points bool, x, y string, banded bool) (curve, error) {
+	cv := curve{x: r.floats(x), y: r.floats(y)}
+	if banded && f.band != nil && table.Has(r.t, f.band[0]) {
+		cv.lo, cv.hi = r.floats(f.band[0]), r.floats(f.band[1])
 	}
-	var values [3][]float64
-	for j, name := range columns {
-		all, err := table.Floats(l, name)
-		if err != nil {
-			return curve{}, err
-		}
-		values[j] = pick(all, rows)
+	if r.err != nil {
+		return curve{}, r.err
 	}
-	cv := curve{x: pick(xs, rows), y: values[0], lo: values[1], hi: values[2]}
-	cv.points = l.points && !table.Has(l, measuredPrefix+y) || strings.HasPrefix(y, measuredPrefix)
+	cv.points = points && !table.Has(r.t, measuredPrefix+y) || strings.HasPrefix(y, measuredPrefix) || f.quantiles == nil && scattered(r, cv.x)
 	if cv.line = !cv.points; cv.line && f.quantiles != nil {
 		cv.spread(*f.quantiles)
 	}

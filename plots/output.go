@@ -34,6 +34,13 @@ const (
 // such as a device, a simulation or a checkpoint: inline in a notebook, and as text elsewhere.
 // What cannot be shown is reported on standard error, and returned.
 func Show(things ...any) error {
+	if len(things) == 2 { // The result and error of a call, as in Show(sim.Totals()).
+		if err, failed := things[1].(error); failed && isNil(things[0]) {
+			things = []any{err}
+		} else if things[1] == nil {
+			things = things[:1]
+		}
+	}
 	var all error
 	for _, thing := range things {
 		if err := show(thing); err != nil {
@@ -44,8 +51,13 @@ func Show(things ...any) error {
 	return all
 }
 
+func isNil(thing any) bool {
+	v := reflect.ValueOf(thing)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
+}
+
 func show(thing any) error {
-	if v := reflect.ValueOf(thing); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+	if isNil(thing) {
 		return errors.New("plots: cannot show nil; check the error of the call that made it")
 	}
 	both := func(t arrow.Record, err error) error {
@@ -140,7 +152,7 @@ func (f *Figure) Save(path string) error {
 func (c *chart) image(dpi int) *image.RGBA {
 	l := c.layout()
 	canvas := vgimg.NewWith(vgimg.UseWH(l.width, l.height), vgimg.UseDPI(dpi))
-	c.draw(canvas, l, float64(dpi))
+	c.draw(imageCanvas{canvas}, l, float64(dpi))
 	return canvas.Image().(*image.RGBA)
 }
 

@@ -22,8 +22,7 @@ const (
 func fineEdge(k int) float64 { return math.Float64frombits(uint64(fineFirst+k) << fineShift) }
 
 // binParticles makes the mean distribution of the boxes in a table with a row for each slot.
-func binParticles(t arrow.Record, m moment, rows []int) ([]spectrum, error) {
-	r := columnReader{t: t, rows: rows}
+func binParticles(r *columnReader, m moment) ([]spectrum, error) {
 	radius, number := r.floats("radius_m"), r.floats("number_m3")
 	var mass []float64
 	if m == massMoment {
@@ -49,10 +48,7 @@ func binParticles(t arrow.Record, m moment, rows []int) ([]spectrum, error) {
 		})
 	}
 	wait.Wait()
-	s := spectrum{time: math.NaN(), boxes: 1}
-	if rows == nil {
-		s.boxes = countBoxes(t)
-	}
+	s := spectrum{time: math.NaN(), boxes: countBoxes(r.t, r.rows)}
 	fine, used := &parts[0], emptySpan()
 	for k := range fine {
 		for p := 1; p < len(parts); p++ {
@@ -78,24 +74,35 @@ func binParticles(t arrow.Record, m moment, rows []int) ([]spectrum, error) {
 	return []spectrum{s}, nil
 }
 
-// countBoxes counts the distinct boxes of a table of particles.
-func countBoxes(t arrow.Record) int {
-	seen := map[int64]bool{}
-	if c, err := table.Find(t, "box"); err == nil {
-		switch a := c.Array.(type) {
-		case *array.Int64:
-			markRuns(a.Int64Values(), seen)
-		case *array.Int32:
-			markRuns(a.Int32Values(), seen)
+// countBoxes counts the distinct boxes among some rows of a table of particles. Nil is all rows.
+func countBoxes(t arrow.Record, rows []int) int {
+	c, err := table.Find(t, "box")
+	if err != nil {
+		return 1
+	}
+	switch a := c.Array.(type) {
+	case *array.Int64:
+		return distinct(a.Len(), rows, a.Value)
+	case *array.Int32:
+		return distinct(a.Len(), rows, a.Value)
+	}
+	return distinct(c.Array.Len(), rows, c.Array.ValueStr)
+}
+
+func distinct[T comparable](n int, rows []int, value func(row int) T) int {
+	if rows != nil {
+		n = len(rows)
+	}
+	seen := map[T]bool{}
+	var last T
+	for k := range n {
+		i := k
+		if rows != nil {
+			i = rows[k]
+		}
+		if v := value(i); k == 0 || v != last {
+			seen[v], last = true, v
 		}
 	}
 	return max(1, len(seen))
-}
-
-func markRuns[T int32 | int64](boxes []T, seen map[int64]bool) {
-	for i, box := range boxes {
-		if i == 0 || box != boxes[i-1] {
-			seen[int64(box)] = true
-		}
-	}
 }

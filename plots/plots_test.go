@@ -225,20 +225,22 @@ func TestNothingToPlotIsAMessage(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	good := distribution(1, 2, 3, 4)
 	for want, err := range map[string]error{
-		"nil":              SizeDistribution(good, nil).LogY().Err(),
-		"no table":         new(Figure).Err(),
-		"the table has":    TimeSeries(good, "number_m3", "gmd_m").Err(),
-		"at least one":     TimeSeries(good).Err(),
-		"separate figures": TimeSeries(good, "number_m3", "diameter_m").Err(),
-		`"species"`:        TimeSeries(good, "number_m3").By("species").Err(),
-		`"low"`:            TimeSeries(good, "number_m3").Band("low", "high").Err(),
-		"use Volume":       SizeDistribution(good).Mass().Err(),
-		"above 0":          SizeDistribution(good).XRange(0, 1).Err(),
-		"lower first":      HeatMap(good).ColorRange(2, 1).Err(),
-		"centimetres":      HeatMap(good).Size(800, 600).Err(),
-		`"x"`:              Field(good, "number_m3").Err(),
-		".svg or .pdf":     HeatMap(good).Save(filepath.Join(t.TempDir(), "a.bmp")),
-		"cannot show nil":  show((*Figure)(nil)),
+		"nil":                     SizeDistribution(good, nil).LogY().Err(),
+		`gsd "1"`:                 Lines(of(col("x", 1), col("gmd_m", 1), col("gsd", 2).In("1")), "x", "gmd_m", "gsd").Err(),
+		`time_s of table 2 "min"`: TimeSeries(good, "number_m3").With(must.M1(tables.With(good, col("time_s", 0, 1, 2, 3).In("min")))).Err(),
+		"no table":                new(Figure).Err(),
+		"the table has":           TimeSeries(good, "number_m3", "gmd_m").Err(),
+		"at least one":            TimeSeries(good).Err(),
+		"separate figures":        TimeSeries(good, "number_m3", "diameter_m").Err(),
+		`"species"`:               TimeSeries(good, "number_m3").By("species").Err(),
+		`"low"`:                   TimeSeries(good, "number_m3").Band("low", "high").Err(),
+		"use Volume":              SizeDistribution(good).Mass().Err(),
+		"above 0":                 SizeDistribution(good).XRange(0, 1).Err(),
+		"lower first":             HeatMap(good).ColorRange(2, 1).Err(),
+		"centimetres":             HeatMap(good).Size(800, 600).Err(),
+		`"x"`:                     Field(good, "number_m3").Err(),
+		".svg or .pdf":            HeatMap(good).Save(filepath.Join(t.TempDir(), "a.bmp")),
+		"cannot show nil":         show((*Figure)(nil)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one with %q", err, want)

@@ -1,14 +1,15 @@
 package plots
 
 import (
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/apache/arrow/go/v17/arrow"
 
+	"github.com/motes/motes/internal/display"
 	"github.com/motes/motes/internal/table"
 	"github.com/motes/motes/internal/units"
 )
@@ -23,7 +24,11 @@ var quantityNames = map[string]string{
 	"number m-3": "Number concentration", "mass kg m-3": "Mass concentration", "surface m2 m-3": "Surface concentration",
 	"gmd m": "Geometric mean diameter", "gsd ": "Geometric standard deviation", "dn_dlogdp m-3": "dN/dlog₁₀Dₚ",
 	"cd ": "Drag coefficient", "cl ": "Lift coefficient", "ux": "uₓ", "uy": "uᵧ", "xi": "ξ", "strouhal": "Strouhal number",
+	"pm1": "PM1", "pm2_5": "PM2.5", "ccn": "CCN",
 }
+
+// word matches a name that begins with a word. A symbol, such as σ, pH or dN, keeps its case.
+var word = regexp.MustCompile(`^[a-z]\p{Ll}{2,}( |$)`)
 
 func quantityOf(t arrow.Record, column string) quantity {
 	c, _ := table.Find(t, column)
@@ -37,8 +42,8 @@ func quantityOf(t arrow.Record, column string) quantity {
 		}
 	}
 	name = strings.ReplaceAll(name, "_", " ")
-	if first, size := utf8.DecodeRuneInString(name); len(name) > 2 {
-		name = string(unicode.ToUpper(first)) + name[size:]
+	if word.MatchString(name) {
+		name = strings.ToUpper(name[:1]) + name[1:]
 	}
 	return quantity{name, unit}
 }
@@ -58,18 +63,33 @@ func (q quantity) readable(largest float64) (unit string, size float64) {
 			return s.unit, s.size
 		}
 	}
-	return exponent.ReplaceAllStringFunc(q.unit, func(s string) string {
-		letter, size := utf8.DecodeRuneInString(s)
-		return string(letter) + superscript(strings.TrimPrefix(s[size:], "^"))
-	}), 1
+	return display.Unit(q.unit), 1
 }
 
-var exponent = regexp.MustCompile(`\pL\^?-?[0-9]\b`)
-
-// format writes a value to three digits, in the unit that suits values up to largest.
-func (q quantity) format(value, largest float64) string {
+// formatter writes the values in one unit that suits them, to three digits or as many more as tell them apart.
+func (q quantity) formatter(values []float64) func(float64) string {
+	values = slices.Compact(slices.Sorted(slices.Values(values)))
+	var largest float64
+	for _, v := range values {
+		if finite(v) {
+			largest = max(largest, math.Abs(v))
+		}
+	}
 	unit, size := q.readable(largest)
-	return strings.TrimSpace(formatNumber(value/size, 3) + " " + unit)
+	digits := 3
+	for i := 1; i < len(values); i++ {
+		// Rounding may move neither by more than a tenth of the way to the other, unless they differ only by it.
+		for gap := values[i] - values[i-1]; digits < 12 && gap > 1e-12*math.Abs(values[i]) &&
+			max(roundingError(values[i]/size, digits), roundingError(values[i-1]/size, digits)) > 0.1*gap/size; {
+			digits++
+		}
+	}
+	return func(v float64) string { return strings.TrimSpace(formatNumber(v/size, digits) + " " + unit) }
+}
+
+func roundingError(x float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
+	return math.Abs(rounded - x)
 }
 
 // formatNumber writes 0.25, 1500 or 2.5×10⁻⁷.

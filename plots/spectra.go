@@ -48,19 +48,16 @@ type sizeBin struct{ lo, mid, hi, value float64 }
 // A spectrum is a size distribution at one time, averaged over the boxes of a group.
 type spectrum struct {
 	time  float64 // NaN if the table has none.
-	group string
+	group group
 	boxes int
 	bins  []sizeBin
 }
 
 // spectra reads a tidy size distribution, or bins a table of particles. They come in order of time.
 func spectra(t arrow.Record, m moment, by string) ([]spectrum, error) {
-	if !table.Has(t, by) {
-		by = ""
-	}
-	groups, err := groupRows(t, by)
-	if err != nil {
-		return nil, err
+	groups, r := groupRows(t), newReader(t)
+	if table.Has(t, by) {
+		groups = groupRows(t, by)
 	}
 	read := readBinned
 	if table.Has(t, "radius_m") && !table.Has(t, "diameter_m") {
@@ -68,12 +65,13 @@ func spectra(t arrow.Record, m moment, by string) ([]spectrum, error) {
 	}
 	var all []spectrum
 	for _, g := range groups {
-		some, err := read(t, m, g.rows)
+		r.rows = g.rows
+		some, err := read(r, m)
 		if err != nil {
 			return nil, err
 		}
 		for _, s := range some {
-			s.group = g.name
+			s.group = g
 			all = append(all, s)
 		}
 	}
@@ -81,34 +79,10 @@ func spectra(t arrow.Record, m moment, by string) ([]spectrum, error) {
 	return all, nil
 }
 
-// columnReader gathers the first error of several reads.
-type columnReader struct {
-	t    arrow.Record
-	rows []int
-	err  error
-}
-
-func (r *columnReader) floats(name string) []float64 {
-	values, err := table.Floats(r.t, name)
-	if err != nil {
-		r.err = cmp.Or(r.err, err)
-		return nil
-	}
-	return pick(values, r.rows)
-}
-
-// optional returns the first of the columns that the table has, or nil.
-func (r *columnReader) optional(names ...string) []float64 {
-	if name := firstColumn(r.t, names...); name != "" {
-		return r.floats(name)
-	}
-	return nil
-}
-
 var errNoMass = fmt.Errorf("the table has no column %s, and scans measure no density; use Volume in place of Mass", massMoment.column())
 
-func readBinned(t arrow.Record, m moment, rows []int) ([]spectrum, error) {
-	r := columnReader{t: t, rows: rows}
+func readBinned(r *columnReader, m moment) ([]spectrum, error) {
+	t := r.t
 	mid, lo, hi, times := r.floats("diameter_m"), r.optional("d_lo_m"), r.optional("d_hi_m"), r.optional("time_s")
 	exact, perDecade := table.Has(t, m.column()), false
 	var amount []float64

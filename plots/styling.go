@@ -83,8 +83,10 @@ func (f *Figure) styleTraces(c *chart, traces []trace, by quantity, columnName f
 		} else {
 			if t.color = categories[s%len(categories)]; len(groups) > 0 {
 				t.color = ink
-			} else if t.line && len(t.x) > 400 { // Dashes would blur a dense curve.
-				t.variant = 0
+			} else if t.line && len(t.x) > 400 { // Dashes would blur a dense curve, so they wait until the colours repeat.
+				t.variant = s / len(categories)
+			} else {
+				t.variant += s / len(categories)
 			}
 			sourceKeys.add(name, t.style)
 		}
@@ -94,7 +96,9 @@ func (f *Figure) styleTraces(c *chart, traces []trace, by quantity, columnName f
 }
 
 func groupColor(bar *colorBar, index int, value float64) color.NRGBA {
-	if bar != nil {
+	if bar != nil && !bar.accepts(value) {
+		return blank
+	} else if bar != nil {
 		return bar.colors.at(bar.fraction(value))
 	}
 	return categories[index%len(categories)]

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -78,18 +79,14 @@ func textWidth(text string, size vg.Length) (width vg.Length) {
 	return width
 }
 
-// fit shortens text to a width.
+// fit shortens text to a width. It cuts the middle, because long names tend to differ at the end, and captions end in a unit.
 func fit(text string, size, width vg.Length) string {
 	letters := []rune(text)
-	for n := min(len(letters), 200); n > 0; n-- {
-		if text = string(letters[:n]); n < len(letters) {
-			text += "…"
-		}
-		if textWidth(text, size) <= width {
-			break
-		}
+	if len(letters) <= 200 && textWidth(text, size) <= width {
+		return text
 	}
-	return text
+	cut := func(n int) string { return string(letters[:n/2]) + "…" + string(letters[len(letters)-(n+1)/2:]) }
+	return cut(sort.Search(min(len(letters), 200), func(n int) bool { return textWidth(cut(n+1), size) > width }))
 }
 
 // Alignments, as the fraction of the text that lies before its anchor.
@@ -113,6 +110,18 @@ func write(c vg.Canvas, text string, size vg.Length, anchor vg.Point, align vg.L
 		r.text = strings.TrimLeft(r.text, " ") // SVG drops leading spaces.
 		c.FillString(face(r.size), vg.Point{X: x - r.width(), Y: r.rise - 0.35*size}, r.text)
 	}
+}
+
+// imageCanvas draws a box for a letter that the font lacks, where gonum's would leave no trace.
+type imageCanvas struct{ vg.Canvas }
+
+func (c imageCanvas) FillString(f font.Face, at vg.Point, text string) {
+	c.Canvas.FillString(f, at, strings.Map(func(r rune) rune {
+		if index, _ := f.Face.GlyphIndex(nil, r); index == 0 {
+			return '□'
+		}
+		return r
+	}, text))
 }
 
 // pdfCanvas makes up for gonum's PDF canvas, which garbles text beyond ASCII and draws images upside down.
