@@ -24,6 +24,7 @@ type recipe struct {
 	boxRow
 	vapours  []vapour
 	humidity float64 // at which the particles start wet
+	water    string  // the species that wets them
 }
 
 type vapour struct {
@@ -68,7 +69,7 @@ func Saturation(s Species, ratio float64) Option {
 // Humidity is [Saturation] for water below a ratio of 1, and also wets the
 // particles to their equilibrium with it. The sizes given are then dry sizes.
 func Humidity(water Species, ratio float64) Option {
-	return func(r *recipe) { Saturation(water, ratio)(r); r.humidity = ratio }
+	return func(r *recipe) { Saturation(water, ratio)(r); r.humidity, r.water = ratio, water.Name }
 }
 
 // Fractal describes agglomerates of equal spheres (Naumann 2003).
@@ -275,9 +276,9 @@ func (b *builder) gases() ([]aerosol.Gas, error) {
 
 // wet gives each particle of the first box the water at which it is in κ-Köhler equilibrium.
 func (b *builder) wet(s *State) error {
-	w, err := b.species.index(b.species.water().Name)
-	if err != nil {
-		return errors.New("the species given to Humidity is not water; use toolkit.Water or a copy of it")
+	w, err := b.species.index(b.water)
+	if err != nil || b.species[w].Water == "" {
+		return fmt.Errorf("the species given to Humidity, %q, is not water; use toolkit.Water or a copy of it", b.water)
 	}
 	species := b.species.kernel()
 	for i := range b.Slots {

@@ -97,7 +97,7 @@ func newRecorder(e *engine, record Record, results *Results, most int) (*recorde
 	edges := [2][]float64{record.Bins}
 	if len(record.Supersaturations) > 0 {
 		edges[1] = append([]float64{-1}, record.Supersaturations...)
-		r.spectra[1].args.Water = e.layout.species.water().kernel()
+		r.spectra[1].args.Water = e.layout.species.first(isLiquid).kernel()
 	}
 	size := unsafe.Sizeof(aerosol.Totals{}) + uintptr(len(e.layout.species))*unsafe.Sizeof(aerosol.Budget{}) +
 		uintptr(len(edges[0])+len(edges[1]))*unsafe.Sizeof(aerosol.Bin{})

@@ -114,10 +114,21 @@ func (l speciesList) index(name string) (int, error) {
 	return 0, fmt.Errorf("no species %q; the state has %q, and the option toolkit.Vapour adds others", name, l.names())
 }
 
-// water returns the state's water, or else [Water].
+// water returns the species that humidity refers to: ice only if it has a vapour and the liquid has none, or is alone.
 func (l speciesList) water() Species {
-	if i := slices.IndexFunc(l, func(s Species) bool { return s.Water != "" }); i >= 0 {
-		return l[i]
+	return l.first(
+		func(s Species) bool { return s.Water == "liquid" && s.Diffusivity > 0 }, func(s Species) bool { return s.Water == "ice" && s.Diffusivity > 0 },
+		isLiquid, func(s Species) bool { return s.Water == "ice" })
+}
+
+func isLiquid(s Species) bool { return s.Water == "liquid" }
+
+// first returns a species that passes the earliest test that any does, or else [Water].
+func (l speciesList) first(tests ...func(Species) bool) Species {
+	for _, test := range tests {
+		if i := slices.IndexFunc(l, test); i >= 0 {
+			return l[i]
+		}
 	}
 	return withDefaults(Water)
 }

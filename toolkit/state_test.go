@@ -160,3 +160,21 @@ func TestBadStatesAreRefused(t *testing.T) {
 		refused(t, err, word)
 	}
 }
+
+func TestIceIsNotTakenForLiquidWater(t *testing.T) {
+	dev, salt := open(t, "cpu"), toolkit.Mode{Number: 1, Diameter: 6e-8, GSD: 1.6, Of: toolkit.AmmoniumSulfate}
+	// Petters & Kreidenweis (2007), equation 10: particles above this dry diameter activate at 0.3 %.
+	kelvin := 4 * 0.072 * 0.018015 / (8.314462618 * 298.15 * 1000)
+	critical := math.Cbrt(4 * kelvin * kelvin * kelvin / (27 * 0.61 * math.Pow(math.Log(1.003), 2)))
+	icy := run(t, dev, must.M1(toolkit.FromModes(modes{salt}, toolkit.Vapour(toolkit.Ice, 0))), 0, toolkit.Record{Supersaturations: []float64{0.003}})
+	testkit.Near(t, "CCN", column(must.M1(icy.CCN()), "ccn_m3")[0], math.Erfc(math.Log(critical/6e-8)/math.Log(1.6)/math.Sqrt2)/2, 0.01)
+
+	frozen := toolkit.Ice
+	frozen.Diffusivity = 0
+	state := must.M1(toolkit.FromModes(modes{salt}, toolkit.Slots(4), toolkit.Vapour(frozen, 0), toolkit.Humidity(toolkit.Water, 0.8)))
+	if ice, water := sum(column(state.Particles(), "mass_ice_kg")), sum(column(state.Particles(), "mass_H2O_kg")); ice != 0 || water == 0 {
+		t.Errorf("Humidity added %g kg of ice and %g kg of water, want only water", ice, water)
+	}
+	dried := run(t, dev, state, 10, toolkit.Forcing{Series: map[string][]float64{"time_s": {0}, "relative_humidity": {0.3}}})
+	testkit.Near(t, "humidity", column(dried.Environment(), "saturation_ratio_H2O")[0], 0.3, 1e-12)
+}
