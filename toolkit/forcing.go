@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -42,6 +43,9 @@ func Prescribe(series arrow.Record) (Forcing, error) {
 		values, err := table.Floats(series, field.Name)
 		if err != nil {
 			return Forcing{}, fmt.Errorf("forcing: %w", err)
+		}
+		if _, twice := f.Series[name]; twice {
+			return Forcing{}, fmt.Errorf("forcing: two columns give %s, want one; drop %q or the other", name, field.Name)
 		}
 		f.Series[name] = slices.Clone(values)
 	}
@@ -133,6 +137,10 @@ func (f Forcing) prepare(p *program, _ []Process) error {
 			p.hold(t.code%aerosol.SetSaturation, rows)
 		}
 	}
+	if p.engine.uploading && codes[0] == aerosol.SetVolume && err == nil {
+		err = p.layout.checkFirstVolumes(rows, times, values)
+	}
+	err = cmp.Or(err, f.checkHumidity(p))
 	if p.claimed["volume_m3"] && p.resampling.MinScale < 1 {
 		err = errors.Join(err, fmt.Errorf("%w: a prescribed volume would undo Resampling's scaling of it; leave min_scale at 1", ErrUnsupportedCapability))
 	}
@@ -150,6 +158,44 @@ func (f Forcing) prepare(p *program, _ []Process) error {
 		launch(p, aerosol.Prescribe, args, &args.Step, aerosol.Need{})
 	}
 	return err
+}
+
+// checkFirstVolumes refuses volumes that start far from the boxes' own, which would rescale every concentration in the first step.
+func (s *State) checkFirstVolumes(rows []aerosol.Span, times, volumes []float64) error {
+	for b, box := range s.boxes {
+		span := rows[min(b, len(rows)-1)]
+		if span.First == span.End {
+			continue
+		}
+		i, _ := slices.BinarySearch(times[span.First:span.End], 0)
+		i += span.First
+		volume := volumes[min(i, span.End-1)]
+		if i > span.First && i < span.End {
+			volume -= (volume - volumes[i-1]) * times[i] / (times[i] - times[i-1])
+		}
+		if math.Abs(volume/box.Volume-1) > 0.01 {
+			return fmt.Errorf("volume_m3 = %g at time 0, but box %d has %g, so its concentrations would jump by a factor of %.4g; "+
+				"build the state with toolkit.Volume(%[1]g), or start the series at %[3]g", volume, box.ID, box.Volume, box.Volume/volume)
+		}
+	}
+	return nil
+}
+
+// checkHumidity refuses a relative humidity that this forcing and those before it would not leave as prescribed.
+func (f Forcing) checkHumidity(p *program) error {
+	if !p.claimed["relative_humidity"] {
+		return nil
+	}
+	if gas := "gas_" + p.layout.species.water().Name + "_kg_m3"; p.claimed[gas] {
+		return fmt.Errorf("relative_humidity and %s both set the water vapour, want one of them", gas)
+	}
+	// The forcing with the volume runs first, and the others in the order given.
+	humidity, temperature, first := f.Series["relative_humidity"] != nil, f.Series["temperature_k"] != nil, f.Series["volume_m3"] != nil
+	if p.claimed["temperature_k"] && (humidity && !temperature && first || temperature && !humidity && !first) {
+		return errors.New("relative_humidity would be set before the temperature_k of another forcing, on which it depends; " +
+			"put both in one table, or give the temperature's first and keep volume_m3 out of the humidity's")
+	}
+	return nil
 }
 
 // hold notes that a species' gas is prescribed in the boxes that have rows.

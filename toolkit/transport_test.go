@@ -93,3 +93,27 @@ func TestForcing(t *testing.T) {
 		testkit.Near(t, "saturation, fresh", column(where(budget, "species", "H2O"), "saturation_ratio")[0], 0.5/2*310/298.15*3169/6231, 1e-3)
 	})
 }
+
+func TestForcingThatWouldMisleadIsRefused(t *testing.T) {
+	type series = map[string][]float64
+	level := func(s series) toolkit.Forcing { s["time_s"] = []float64{0}; return toolkit.Forcing{Series: s} }
+	dev, state := open(t, "cpu"), plume(toolkit.Slots(4))
+	humid, cold := level(series{"relative_humidity": {0.5}}), level(series{"temperature_k": {280}})
+	for word, all := range map[string]settings{
+		"toolkit.Volume(28)":    {level(series{"volume_m3": {28}})},
+		"toolkit.Volume(2)":     {toolkit.Forcing{Series: series{"time_s": {-10, 30}, "volume_m3": {1, 5}}}},
+		"both set the water":    {level(series{"relative_humidity": {0.5}, "gas_H2O_kg_m3": {0.001}})},
+		"temperature's first":   {humid, cold},
+		"keep volume_m3 out of": {cold, level(series{"relative_humidity": {0.5}, "volume_m3": {1}})},
+	} {
+		refused(t, second(dev.Upload(state, all...)), word)
+	}
+	for _, all := range []settings{{cold, humid}, {humid, level(series{"temperature_k": {280}, "volume_m3": {1}})}} {
+		testkit.Near(t, "humidity", column(run(t, dev, state, 10, all...).Environment(), "saturation_ratio_H2O")[0], 0.5, 1e-12)
+	}
+	sim := upload(t, dev, state)
+	must.M(sim.Apply(1, level(series{"volume_m3": {2}})))
+	testkit.Near(t, "number after a sudden expansion", sum(column(must.M1(sim.Download()).Particles(), "number_m3")), 3.5e10/2, 1e-11)
+	one := []float64{0}
+	refused(t, second(toolkit.Prescribe(must.M1(tables.New(tables.Col("time_s", one), tables.Col("H2O_kg_m3", one), tables.Col("gas_H2O_kg_m3", one))))), "two columns")
+}
