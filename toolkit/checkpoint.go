@@ -85,13 +85,17 @@ func (c *Checkpoint) Save(name string) error {
 
 func (c *Checkpoint) file() (*checkpoint.File, error) {
 	config, err := json.Marshal(c.Config)
-	return &checkpoint.File{
+	f := &checkpoint.File{
 		Kind: "aerosol", Step: int64(c.clock.Step), Time: c.Time(), Provenance: c.provenance, Config: config, Histories: c.logs,
 		Tables: map[string]arrow.Record{
 			"particles": table.New(c.storedParticles()...), "species": c.Species(), "gas": c.Gas(), "environment": c.Environment(),
 			"ledger": c.ledger(), "streams": c.Streams(), "clock": table.New(table.Int64("nanoseconds", []int64{int64(c.clock.Nanoseconds), int64(c.recorded)})),
 		},
-	}, err
+	}
+	if rows := c.origins(); rows != nil {
+		f.Tables["origin"] = table.FromRows(rows)
+	}
+	return f, err
 }
 
 // Checkpoints lists those saved, of every kind.
@@ -122,7 +126,7 @@ func decodeCheckpoint(f *checkpoint.File) (c *Checkpoint, err error) {
 		return nil, err
 	}
 	_, err = c.Config.with(nil)
-	return c, cmp.Or(err, c.recallLaws(c.Config.Processes, f.Tables["gas"]), c.readLedger(f.Tables["ledger"]), c.readStreams(f.Tables["streams"]))
+	return c, cmp.Or(err, c.recallLaws(c.Config.Processes, f.Tables["gas"]), c.readLedger(f.Tables["ledger"]), c.readStreams(f.Tables["streams"]), c.readOrigin(f.Tables["origin"]))
 }
 
 // ledgerRow goes with the same row of Gas.
@@ -176,6 +180,40 @@ func (s *State) readStreams(t arrow.Record) error {
 		box := &s.boxes[b]
 		box.Stream, box.Draws, box.Collisions = int(row.Key), [aerosol.Streams]int{int(row.Coagulation), int(row.WallLoss), int(row.Nucleation)}, int(row.Collisions)
 	}
+	return err
+}
+
+// originRow is a box's air at Upload, in which the mobility diameters of emitted agglomerates are meant.
+type originRow struct {
+	Box         int64   `json:"box"`
+	Temperature float64 `json:"temperature_k" unit:"K" want:"100 3000"`
+	Pressure    float64 `json:"pressure_pa" unit:"Pa" want:"1e-3 1e9"`
+}
+
+// origins returns a row for each box of agglomerates, with its present air if no earlier is known.
+func (s *State) origins() (rows []originRow) {
+	for _, box := range s.boxes {
+		if box.Shape.Dimension != 0 {
+			rows = append(rows, cmp.Or(s.origin[box.ID], originRow{int64(box.ID), box.Temperature, box.Pressure}))
+		}
+	}
+	return rows
+}
+
+func byBox(rows []originRow) map[int]originRow {
+	origin := make(map[int]originRow, len(rows))
+	for _, row := range rows {
+		origin[int(row.Box)] = row
+	}
+	return origin
+}
+
+func (s *State) readOrigin(t arrow.Record) error {
+	if t == nil {
+		return nil
+	}
+	rows, err := readRows[originRow](t, len(s.origins()))
+	s.origin = byBox(rows)
 	return err
 }
 

@@ -87,3 +87,17 @@ func TestCheckpointWithBadContentIsRefused(t *testing.T) {
 		refused(t, second(toolkit.Load("bad")), word)
 	}
 }
+
+func TestEmittedAgglomeratesKeepTheirMassAcrossAResume(t *testing.T) {
+	t.Setenv("MOTES_CHECKPOINTS", t.TempDir())
+	dev, soot := open(t, "cpu"), toolkit.Agglomerates(toolkit.Fractal{Dimension: 2.3, PrimaryRadius: 1e-8})
+	state := must.M1(toolkit.Stack(urban(soot, toolkit.Slots(4), toolkit.Spare(20)), urban(toolkit.Slots(4))))
+	all := settings{
+		toolkit.Emission{Species: "A", Rate: 1e8, Diameter: 2e-7},
+		toolkit.Forcing{Series: map[string][]float64{"time_s": {0, 100}, "temperature_k": {290, 250}, "pressure_pa": {1e5, 3e4}}},
+	}
+	must.M(run(t, dev, state, 100, all...).Save("half"))
+	if !resume(t, dev, "half", 100).Equal(run(t, dev, state, 200, all...).State) {
+		t.Error("the resumed state differs")
+	}
+}

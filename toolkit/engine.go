@@ -41,7 +41,7 @@ func copyParticles(q *device.Queue, to, from aerosol.Particles) {
 
 func newEngine(q *device.Queue, s *State, clock aerosol.Clock, seed uint64) (*engine, error) {
 	a := &device.Arena{Queue: q}
-	e := &engine{q: q, layout: &State{species: s.species, slots: s.slots, boxes: s.boxes, gas: s.gas, laws: s.laws}}
+	e := &engine{q: q, layout: &State{species: s.species, slots: s.slots, boxes: s.boxes, gas: s.gas, laws: s.laws, origin: s.origin}}
 	for _, l := range s.laws {
 		e.culprits = append(e.culprits, l.culprit)
 	}

@@ -64,7 +64,7 @@ func (d *Device) Upload(s *State, settings ...Setting) (*Simulation, error) {
 		return nil, errors.New("the state is nil or empty; build one with FromModes, FromScan or FromTables")
 	}
 	fresh := *s
-	fresh.boxes, fresh.gas = slices.Clone(s.boxes), slices.Clone(s.gas)
+	fresh.boxes, fresh.gas, fresh.origin = slices.Clone(s.boxes), slices.Clone(s.gas), nil
 	for b, box := range s.boxes {
 		fresh.boxes[b] = aerosol.Box{ID: box.ID, Temperature: box.Temperature, Pressure: box.Pressure, Volume: box.Volume, Shape: box.Shape}
 	}
@@ -130,6 +130,7 @@ func (s *Simulation) load(q *device.Queue, c *Checkpoint, config Config) (err er
 	if err := state.adoptLaws(config.Processes); err != nil {
 		return err
 	}
+	state.origin = byBox(state.origins())
 	s.steps.Store(int64(c.clock.Step))
 	s.now.Store(int64(c.clock.Nanoseconds))
 	if s.engine, err = newEngine(q, &state, c.clock, config.Seed); err != nil {

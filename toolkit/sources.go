@@ -90,12 +90,20 @@ func (e Emission) prepare(p *program, each []Process) error {
 	emitted, composition := newParticles(total, len(p.layout.species)), make([]float64, s+1)
 	composition[s] = p.layout.species[s].Density
 	var mode population
-	var made Mode
+	type inputs struct {
+		mode  Mode
+		shape formulas.Shape
+		air   formulas.Air
+	}
+	var made inputs
 	for b, span := range rows {
 		e, box := each[b].(Emission), p.layout.boxes[b]
-		if m := (Mode{Number: 1, Diameter: e.Diameter, GSD: e.GSD}); m != made || box.Shape.Dimension != 0 || p.layout.boxes[max(b-1, 0)].Shape.Dimension != 0 {
-			air := formulas.NewAir(box.Temperature, box.Pressure)
-			mode, made = lognormal(m, func(d float64) float64 { return volumeOf(d, box.Shape, air) }), m
+		in := inputs{mode: Mode{Number: 1, Diameter: e.Diameter, GSD: e.GSD}, shape: box.Shape}
+		if origin, agglomerates := p.layout.origin[box.ID]; agglomerates {
+			in.air = formulas.NewAir(origin.Temperature, origin.Pressure)
+		}
+		if in != made {
+			mode, made = lognormal(in.mode, func(d float64) float64 { return volumeOf(d, in.shape, in.air) }), in
 		}
 		if mode.composition, mode.charge = composition, float64(e.Charge); span.End > span.First {
 			mode.sample(&emitted, span.First, span.End-span.First)

@@ -25,7 +25,10 @@ type State struct {
 	particles aerosol.Particles
 	boxes     []aerosol.Box
 	gas       []aerosol.Gas // by box, then species
-	laws      []law         // of the simulation that it came from
+
+	// Of the simulation that it came from.
+	laws   []law
+	origin map[int]originRow // by ID, for boxes of agglomerates
 }
 
 // MaxSlots is the most slots that a box may have.
@@ -240,6 +243,7 @@ func (s *State) Select(ids ...int64) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
+	chosen.laws, chosen.origin = s.laws, s.origin
 	index := s.boxIndex()
 	for b, id := range ids {
 		k, err := index.find(float64(id))
