@@ -76,7 +76,7 @@ const (
 
 	manifestEntry = "manifest.json"
 	configEntry   = "config.json"
-	maxJSON       = 64 << 20 // bytes in either of those
+	maxManifest   = 64 << 20 // bytes; every other entry is uncompressed, and so bounded by the file
 
 	// The zip's comment ends the file: this text, then the CRC-32 of every byte before it, in hexadecimal.
 	sealPrefix = "motes crc32 "

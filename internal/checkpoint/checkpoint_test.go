@@ -251,3 +251,14 @@ func BenchmarkCheckpoint(b *testing.B) {
 		}
 	})
 }
+
+// A day of forcing by the minute, for a few thousand boxes, is this long.
+func TestLongConfigurationIsKept(t *testing.T) {
+	path, config := filepath.Join(t.TempDir(), "long.motes"), []byte(`"`+strings.Repeat("x", 65<<20)+`"`)
+	if err := WriteFile(path, &File{Kind: "aerosol", Config: config}); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := ReadFile(path); err != nil || !bytes.Equal(got.Config, config) {
+		t.Errorf("it came back changed, or with the error %v", err)
+	}
+}

@@ -132,8 +132,8 @@ func (a *archive) json(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if uint64(size) > maxJSON {
-		return nil, fmt.Errorf("%s claims %d bytes, over the limit of %d", name, uint64(size), maxJSON)
+	if name == manifestEntry && uint64(size) > maxManifest {
+		return nil, fmt.Errorf("%s claims %d bytes, over the limit of %d", name, uint64(size), maxManifest)
 	}
 	text, err := io.ReadAll(r)
 	if err == nil && !json.Valid(text) {

@@ -42,8 +42,8 @@ func (f *File) check() error {
 		return errors.New("there is nothing to save")
 	case f.Kind == "" || f.Step < 0 || math.IsNaN(f.Time) || math.IsInf(f.Time, 0):
 		return fmt.Errorf("kind %q, step %d, time %g s: want a kind, a step from 0 and a finite time", f.Kind, f.Step, f.Time)
-	case len(f.Config) > maxJSON || len(f.Config) > 0 && !json.Valid(f.Config):
-		return fmt.Errorf("the configuration (%d bytes) must be JSON of at most %d bytes", len(f.Config), maxJSON)
+	case len(f.Config) > 0 && !json.Valid(f.Config):
+		return fmt.Errorf("the configuration (%d bytes) must be JSON", len(f.Config))
 	}
 	for name, t := range f.Tables {
 		if t == nil || !plain(name) {
