@@ -95,6 +95,9 @@ func (s *Simulation) Transfer() (t arrow.Record, err error) {
 		if change == nil && s.program.transfer == nil {
 			return errors.New("no transfer was kept; set KeepTransfer in Condensation")
 		}
+		if change == nil && !s.stepped {
+			return errors.New("no step has run since Upload or Resume, and a checkpoint keeps no transfer; take a step first")
+		}
 		if change == nil {
 			change = make([]float64, len(s.program.transfer))
 			err = device.Download(s.engine.q, change, s.program.transfer)

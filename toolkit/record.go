@@ -137,6 +137,25 @@ func (r *recorder) take(seconds float64) {
 	}
 }
 
+// begin adds to the record of this moment, which a checkpoint has already, the spectra that it had none of.
+func (r *recorder) begin(seconds float64) error {
+	kept := r.results
+	if (len(r.record.Bins) == 0 || kept.logs["distribution"].Rows() > 0) && (len(r.record.Supersaturations) == 0 || kept.logs["ccn"].Rows() > 0) {
+		return nil
+	}
+	fresh := newResults(kept.provenance)
+	r.results = fresh
+	r.take(seconds)
+	err := r.flush()
+	r.results = kept
+	for name, log := range kept.logs {
+		if log.Rows() == 0 {
+			kept.logs[name], fresh.logs[name] = fresh.logs[name], log
+		}
+	}
+	return cmp.Or(err, fresh.close())
+}
+
 // flush moves the buffer's records to the results.
 func (r *recorder) flush() (err error) {
 	n := len(r.times)

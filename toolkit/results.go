@@ -34,12 +34,12 @@ func (r *Results) Budget() (arrow.Record, error) { return r.table("budget", "") 
 // Distribution returns, for each of [Record.Bins] too: diameter_m, d_lo_m, d_hi_m,
 // dn_dlogdp_m3, and the number_m3, surface_m2_m3 and mass_kg_m3 in the bin.
 func (r *Results) Distribution() (arrow.Record, error) {
-	return r.table("distribution", "no size distribution was recorded; give Record some Bins")
+	return r.table("distribution", "no size distribution was recorded; give Record some Bins, and run to one of its times")
 }
 
 // CCN returns, for each of [Record.Supersaturations] too, the ccn_m3 that would activate by κ-Köhler theory.
 func (r *Results) CCN() (arrow.Record, error) {
-	return r.table("ccn", "no CCN spectrum was recorded; give Record some Supersaturations")
+	return r.table("ccn", "no CCN spectrum was recorded; give Record some Supersaturations, and run to one of its times")
 }
 
 func newResults(provenance checkpoint.Provenance) *Results {

@@ -33,6 +33,7 @@ type Simulation struct {
 	times    timetable
 	tick     aerosol.Step
 	transfer []float64 // on the host, from the last Apply that kept it
+	stepped  bool      // since Upload or Resume
 
 	steps, now atomic.Int64 // now is in nanoseconds
 	recorded   int          // the time of the last record
@@ -150,7 +151,9 @@ func (s *Simulation) load(q *device.Queue, c *Checkpoint, config Config) (err er
 	if s.tick = s.engine.step(0); c.Results == nil {
 		device.Launch(q, aerosol.OpenLedgers, &s.tick, s.engine.boxes(), state.slots)
 	}
-	if s.times.due(c.clock.Nanoseconds) {
+	if now := c.clock.Nanoseconds; now == s.recorded && (s.times.due(now) || !s.times.scheduled) {
+		err = s.recorder.begin(s.Time())
+	} else if s.times.due(now) {
 		err = s.record()
 	}
 	return cmp.Or(err, q.Sync())
@@ -198,8 +201,8 @@ func (s *Simulation) Step(n int) error {
 
 // advance queues n steps, or as many as reach the end.
 func (s *Simulation) advance(n int64, end int) error {
-	s.transfer = nil
 	for now := int(s.now.Load()); n > 0 && now < end; n-- {
+		s.transfer, s.stepped = nil, true
 		next := min(s.times.next(now), end)
 		if s.carrier != nil {
 			if err := s.carrier.Carry(now, next-now); err != nil {
@@ -274,7 +277,10 @@ func (s *Simulation) Run(ctx context.Context, seconds float64) error {
 	now := int(s.now.Load())
 	limit := secondsRule
 	limit.high -= inSeconds(now)
-	if err := cmp.Or(limit.check("the length of the run", seconds), s.guard.Write(func() error { return s.advance(0, now) })); err != nil {
+	if err := limit.check("the length of the run", seconds); err != nil {
+		return err
+	}
+	if err := s.guard.Write(s.recordUnscheduled); err != nil {
 		return err
 	}
 	end := now + nanoseconds(seconds)
@@ -294,10 +300,18 @@ func (s *Simulation) Run(ctx context.Context, seconds float64) error {
 		job.Figure = func() (string, error) { return (*figure)(), nil }
 	}
 	_, err := lifecycle.Run(ctx, job)
-	if !s.times.scheduled && s.Status() == Active {
-		err = cmp.Or(err, s.guard.Write(s.record))
+	if s.Status() == Active {
+		err = cmp.Or(err, s.guard.Write(s.recordUnscheduled))
 	}
 	return err
+}
+
+// recordUnscheduled takes the start or the end of a run, if there are no times to record at.
+func (s *Simulation) recordUnscheduled() error {
+	if s.times.scheduled {
+		return nil
+	}
+	return s.record()
 }
 
 // Watch has Run show a figure under its progress bar, in a notebook.

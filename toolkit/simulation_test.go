@@ -428,3 +428,27 @@ func TestACustomProcessMayReplaceItsSlices(t *testing.T) {
 	refused(t, replace(1, 2, 3), "Number", "3 values", "want 2")
 	testkit.Near(t, "number", sum(column(must.M1(sim.Download()).Particles(), "number_m3")), 3, 0)
 }
+
+func TestEveryRunRecordsItsStart(t *testing.T) {
+	dev := open(t, "cpu")
+	sim := upload(t, dev, urban(toolkit.Slots(2)), toolkit.Dilution{Rate: 0.01})
+	must.M(errors.Join(sim.Step(2), sim.Run(ctx, 30)))
+	branch := must.M1(dev.Resume(must.M1(sim.Download()), toolkit.Record{Bins: []float64{1e-9, 1e-5}}))
+	must.M(branch.Run(ctx, 10))
+	sizes := must.M1(branch.Distribution())
+	if all, binned := column(must.M1(branch.Totals()), "time_s"), column(sizes, "time_s"); !slices.Equal(all, []float64{0, 20, 50, 60}) || !slices.Equal(binned, []float64{50, 60}) {
+		t.Errorf("totals at %v and sizes at %v, want 0, 20, 50, 60 and 50, 60", all, binned)
+	}
+	testkit.Near(t, "number where the branch starts", column(sizes, "number_m3")[0], 6.1e9*math.Exp(-0.5), 1e-12)
+}
+
+func TestTransferIsOfAStepThatRan(t *testing.T) {
+	dev, condensation := open(t, "cpu"), toolkit.Condensation{KeepTransfer: true}
+	sim := upload(t, dev, plume(toolkit.Slots(4)))
+	must.M(sim.Apply(1, condensation))
+	refused(t, sim.Run(ctx, -1), "-1")
+	if _, err := sim.Transfer(); err != nil {
+		t.Errorf("after a refused run: %v", err)
+	}
+	refused(t, second(must.M1(dev.Resume(run(t, dev, plume(toolkit.Slots(4)), 10, condensation))).Transfer()), "take a step")
+}
