@@ -30,6 +30,13 @@ var (
 	ErrNewer   = checkpoint.ErrNewer
 )
 
+func (c *Checkpoint) whole() error {
+	if c == nil || c.Results == nil || c.State == nil || len(c.boxes) == 0 {
+		return errors.New("the checkpoint is nil or empty; get one from Load or Download")
+	}
+	return nil
+}
+
 // Time returns the simulated seconds at which the checkpoint was taken.
 func (c *Checkpoint) Time() float64 { return inSeconds(c.clock.Nanoseconds) }
 
@@ -84,6 +91,15 @@ func (c *Checkpoint) Save(name string) error {
 }
 
 func (c *Checkpoint) file() (*checkpoint.File, error) {
+	if err := c.whole(); err != nil {
+		return nil, err
+	}
+	for k, g := range c.gas { // No step bounds it, but Load does.
+		if err := gasRule.check("concentration_kg_m3", g.Concentration); err != nil {
+			return nil, fmt.Errorf("%s in box %d: %w; such a state could not be loaded, so check the vapour's sources and the volume",
+				c.species[k%len(c.species)].Name, c.boxes[k/len(c.species)].ID, err)
+		}
+	}
 	config, err := json.Marshal(c.Config)
 	f := &checkpoint.File{
 		Kind: "aerosol", Step: int64(c.clock.Step), Time: c.Time(), Provenance: c.provenance, Config: config, Histories: c.logs,

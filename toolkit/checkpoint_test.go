@@ -101,3 +101,23 @@ func TestEmittedAgglomeratesKeepTheirMassAcrossAResume(t *testing.T) {
 		t.Error("the resumed state differs")
 	}
 }
+
+func TestCheckpointWithAnEditedStateClosesItsBudget(t *testing.T) {
+	dev := open(t, "cpu")
+	c := run(t, dev, urban(toolkit.Slots(4)), 10, toolkit.Dilution{Rate: 0.01})
+	c.State = must.M1(toolkit.FromTables(c.Particles().NewSlice(0, 3), c.Species(), c.Gas(), c.Environment()))
+	sim := must.M1(dev.Resume(c))
+	must.M(sim.Run(ctx, 10))
+	conserved(t, sim.Results, 1e-12)
+	c.State = nil
+	refused(t, second(dev.Resume(c)), "Load or Download")
+	refused(t, c.Save("empty"), "Load or Download")
+}
+
+func TestStateThatCouldNotBeLoadedIsNotSaved(t *testing.T) {
+	t.Setenv("MOTES_CHECKPOINTS", t.TempDir())
+	sim := upload(t, open(t, "cpu"), plume(toolkit.Slots(2)), toolkit.GasEmission{Species: "H2O", Rate: 1})
+	must.M(errors.Join(sim.Save("run"), sim.Run(ctx, 2000)))
+	refused(t, sim.Save("run"), "H2O in box 0", "want 0 to 1000")
+	testkit.Within(t, "time of the good checkpoint", must.M1(toolkit.Load("run")).Time(), 0, 0)
+}

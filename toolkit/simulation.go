@@ -78,8 +78,8 @@ func (d *Device) Upload(s *State, settings ...Setting) (*Simulation, error) {
 // Resume continues from a checkpoint, made on any device. With no settings it goes on exactly
 // as the saved run would have. Settings make a branch: if any is a process, those given replace all the old ones.
 func (d *Device) Resume(c *Checkpoint, settings ...Setting) (*Simulation, error) {
-	if c == nil || c.Results == nil {
-		return nil, errors.New("the checkpoint is nil or empty; get one from Load or Download")
+	if err := c.whole(); err != nil {
+		return nil, err
 	}
 	return d.start(c, settings)
 }
@@ -148,7 +148,8 @@ func (s *Simulation) load(q *device.Queue, c *Checkpoint, config Config) (err er
 	if s.recorder, err = newRecorder(s.engine, s.config.Record, s.Results, math.MaxInt); err != nil {
 		return err
 	}
-	if s.tick = s.engine.step(0); c.Results == nil {
+	// A state that no simulation has held, even one put into a checkpoint, has blank ledgers.
+	if s.tick = s.engine.step(0); !slices.ContainsFunc(state.gas, func(g aerosol.Gas) bool { return g.Baseline != 0 || g.Source != 0 || g.Received != 0 }) {
 		device.Launch(q, aerosol.OpenLedgers, &s.tick, s.engine.boxes(), state.slots)
 	}
 	if now := c.clock.Nanoseconds; now == s.recorded && (s.times.due(now) || !s.times.scheduled) {
