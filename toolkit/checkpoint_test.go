@@ -121,3 +121,27 @@ func TestStateThatCouldNotBeLoadedIsNotSaved(t *testing.T) {
 	refused(t, sim.Save("run"), "H2O in box 0", "want 0 to 1000")
 	testkit.Within(t, "time of the good checkpoint", must.M1(toolkit.Load("run")).Time(), 0, 0)
 }
+
+func TestCompareShowsEverySettingThatDiffers(t *testing.T) {
+	dev, state := open(t, "cpu"), urban(toolkit.Slots(2), toolkit.Boxes(2))
+	warm := func(kelvin float64) toolkit.Setting {
+		return toolkit.Forcing{Series: map[string][]float64{"time_s": {0}, "temperature_k": {kelvin}}}
+	}
+	flow := func(rate float64) toolkit.Setting {
+		return toolkit.GasTransport{Edges: []toolkit.Edge{{To: 1, Rate: rate}}}
+	}
+	for item, pair := range map[string][2]toolkit.Setting{
+		"forcing":       {warm(290), warm(300)},
+		"gas_transport": {flow(0.01), flow(0.02)},
+		"dilution":      {toolkit.PerBox(toolkit.Dilution{}, "rate", 1, 2), toolkit.PerBox(toolkit.Dilution{}, "rate", 2, 1)},
+		"shear":         {toolkit.Shear{Dissipation: 1}, toolkit.Shear{Dissipation: 1.000001}},
+		"resampling":    {toolkit.Resampling{}, toolkit.Resampling{Off: true}},
+		"streams":       {toolkit.Config{Streams: []int64{0, 0}}, toolkit.Config{Streams: []int64{1, 1}}},
+		"record":        {toolkit.Record{Every: 10}, toolkit.Record{Every: 20}},
+	} {
+		differences := where(run(t, dev, state, 0, pair[0]).Compare(run(t, dev, state, 0, pair[1])), "same", false)
+		if got := must.M1(tables.Strings(differences, "item")); !slices.Contains(got, item) {
+			t.Errorf("differences = %q, want %q among them", got, item)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package toolkit
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"reflect"
 	"slices"
 	"strings"
@@ -62,37 +63,50 @@ func progress(seconds float64, steps int64) []item {
 
 func (c Config) summary() []item {
 	items := []item{{"time step", fmt.Sprintf("%g s", c.TimeStep)}, {"seed", fmt.Sprint(c.Seed)}}
+	if c.Resampling != withDefaults(Resampling{}) {
+		items = append(items, item{"resampling", describe(c.Resampling, nil)})
+	}
+	if len(c.Streams) > 0 {
+		items = append(items, item{"streams", listed(c.Streams)})
+	}
 	seen := map[string]int{}
 	for _, p := range c.Processes {
 		v, name := unwrap(p), p.kind()
 		if seen[name]++; seen[name] > 1 {
 			name = fmt.Sprintf("%s %d", name, seen[name])
 		}
-		items = append(items, item{name, cmp.Or(v.describe(), "defaults")})
+		items = append(items, item{name, describe(v.Process, v.values)})
 	}
 	return items
 }
 
-// describe lists the parameters that are set.
-func (v perBox) describe() string {
+// listed stands for a slice or a map by its length, and a checksum that tells it from others.
+func listed(list any) string {
+	sum := crc32.NewIEEE()
+	_, _ = fmt.Fprint(sum, list)
+	return fmt.Sprintf("(%d, #%x)", reflect.ValueOf(list).Len(), sum.Sum(nil))
+}
+
+// describe lists the parameters that are set, so that settings that differ read differently.
+func describe(setting Setting, perBox map[string][]float64) string {
 	var parts []string
-	for f, value := range reflect.ValueOf(v.Process).Fields() {
+	for f, value := range reflect.ValueOf(setting).Fields() {
 		name, unit := table.Name(f), f.Tag.Get("unit")
-		switch byBox := v.values[name]; {
+		switch byBox := perBox[name]; {
 		case len(byBox) > 0:
-			parts = append(parts, fmt.Sprintf("%s %.5g to %.5g %s by box", name, slices.Min(byBox), slices.Max(byBox), unit))
+			parts = append(parts, fmt.Sprintf("%s %.5g to %.5g %s by box %s", name, slices.Min(byBox), slices.Max(byBox), unit, listed(byBox)))
 		case value.IsZero() || name == "-" || name == "source":
 		case f.Type == reflect.TypeFor[Nucleation]():
-			parts = append(parts, perBox{Process: value.Interface().(Process)}.describe())
+			parts = append(parts, describe(value.Interface().(Setting), nil))
 		case value.CanFloat():
-			parts = append(parts, fmt.Sprintf("%s %.5g %s", name, value.Float(), unit))
+			parts = append(parts, fmt.Sprintf("%s %g %s", name, value.Float(), unit))
 		case value.Kind() == reflect.Slice || value.Kind() == reflect.Map:
-			parts = append(parts, fmt.Sprintf("%s (%d)", name, value.Len()))
+			parts = append(parts, name+" "+listed(value.Interface()))
 		default:
 			parts = append(parts, fmt.Sprint(name, " ", value))
 		}
 	}
-	return strings.NewReplacer("  ", " ", " ,", ",").Replace(strings.TrimSpace(strings.Join(parts, ", ")))
+	return cmp.Or(strings.NewReplacer("  ", " ", " ,", ",").Replace(strings.TrimSpace(strings.Join(parts, ", "))), "defaults")
 }
 
 func (c *Checkpoint) items() []item {
@@ -118,5 +132,9 @@ func (c *Checkpoint) Compare(other *Checkpoint) arrow.Record {
 	if other == nil {
 		return checkpoint.Compare(c.Table(), table.FromRows([]item{}), false)
 	}
-	return checkpoint.Compare(c.Table(), other.Table(), c.Equal(other.State))
+	these, others := c.items(), other.items()
+	if a, b := describe(c.Config.Record, nil), describe(other.Config.Record, nil); a != b {
+		these, others = append(these, item{"record", a}), append(others, item{"record", b})
+	}
+	return checkpoint.Compare(table.FromRows(these), table.FromRows(others), c.Equal(other.State))
 }
