@@ -34,7 +34,7 @@ func (s *Simulation) Activate(particles arrow.Record) error {
 		added, rows, err := s.engine.layout.readParticles(particles)
 		for i := 0; i < len(added.Number) && err == nil; i++ {
 			if added.Number[i] == 0 {
-				err = errors.New("a row has number_m3 = 0, want active particles only")
+				err = errors.New("a row has number_m3 = 0, want active particles only; drop the free slots' rows")
 			}
 		}
 		if err != nil {

@@ -28,7 +28,7 @@ var faultTexts = map[aerosol.Cause]string{
 	aerosol.PrecursorOutOfRange:   "nucleation's precursor is at %.4g molecules/m3, outside valid_molecules; widen the range if the law holds there",
 	aerosol.TemperatureOutOfRange: "the air is at %.5g K, outside nucleation's valid_temperature; widen the range if the law holds there",
 	aerosol.SaturationOutOfRange:  "nucleation's precursor is at a saturation ratio of %.4g, above valid_saturation; widen the range if the law holds there",
-	aerosol.OutOfSlots:            "new particles need %.0f more free slots; add Spare slots, or allow Resampling",
+	aerosol.OutOfSlots:            "new particles need %.0f more free slots; add Spare slots, or make fewer at once (whole particles are fewer in a smaller Volume)",
 	aerosol.ResamplingTooCoarse:   "making room would move the particles' moments or diversity by %.3g, past the Resampling tolerance; use more slots, or raise it",
 }
 

@@ -43,7 +43,14 @@ func RecordLike(scans arrow.Record) (Record, error) {
 	if err = cmp.Or(err, lowErr, highErr); err != nil {
 		return Record{}, fmt.Errorf("scans: %w", err)
 	}
-	edges := slices.Sorted(slices.Values(slices.Concat(lows, highs)))
+	edges, n := slices.Concat(lows, highs), len(lows)
+	for i := 1; i < n; i++ { // Neighbours whose edges differ by rounding share one, or a sliver of a bin would lie between them.
+		if gap := math.Abs(lows[i] - highs[i-1]); gap <= 1e-3*lows[i] && gap < min(highs[i]-lows[i], highs[i-1]-lows[i-1])/10 {
+			edges[i] = max(lows[i], highs[i-1])
+			edges[n+i-1] = edges[i]
+		}
+	}
+	slices.Sort(edges)
 	return Record{
 		At:   slices.Compact(slices.Sorted(slices.Values(times))),
 		Bins: slices.CompactFunc(edges, func(a, b float64) bool { return math.Abs(a-b) <= 1e-9*a }),

@@ -162,6 +162,11 @@ func (n Nucleation) nucleate(p *program, each []Process, args *aerosol.NucleateA
 	if err := cmp.Or(clusterErr, moleculesErr, temperatureErr, saturationErr); err != nil {
 		return err
 	}
+	for _, one := range each {
+		if n := one.(Nucleation); !n.Whole && n.Slots > p.layout.slots {
+			return fmt.Errorf("slots = %d, want no more than the %d of a box", n.Slots, p.layout.slots)
+		}
+	}
 	args.Resampling, args.Cluster = p.resampling, device.Put(p, cluster)
 	args.Laws = convert(p, each, func(n Nucleation) (aerosol.Nucleation, error) {
 		if n.Slots = cmp.Or(n.Slots, freshSlots(p.layout.slots)); n.Whole {

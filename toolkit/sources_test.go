@@ -126,3 +126,11 @@ func TestNucleationEventFitsFixedCapacity(t *testing.T) {
 		}
 	})
 }
+
+func TestWantOfSlotsNamesARemedyThatWorks(t *testing.T) {
+	dev, state := open(t, "cpu"), plume(toolkit.Slots(4))
+	refused(t, second(dev.Upload(state, toolkit.Nucleation{Precursor: "H2SO4", Activation: 1e-6, Slots: 5})), "slots = 5", "the 4 of a box")
+	sim := upload(t, dev, state)
+	refused(t, sim.Apply(10, toolkit.Nucleation{Precursor: "H2SO4", Activation: 1e-6, Whole: true}), "smaller Volume")
+	refused(t, sim.Activate(state.Particles()), "4 more free slots", "Spare")
+}

@@ -269,7 +269,8 @@ func Stack(states ...*State) (*State, error) {
 			}
 		}
 		if !slices.Equal(s.species, states[0].species) {
-			return nil, fmt.Errorf("stack: state %d has species %q and state 0 has %q, want the same species in the same order",
+			return nil, fmt.Errorf("stack: state %d has species %q and state 0 has %q, want the same species in the same order; "+
+				"a Mode with Number 0 adds one in its place",
 				i, s.species.names(), states[0].species.names())
 		}
 		boxes, slots = boxes+len(s.boxes), max(slots, s.slots)

@@ -178,3 +178,12 @@ func TestIceIsNotTakenForLiquidWater(t *testing.T) {
 	dried := run(t, dev, state, 10, toolkit.Forcing{Series: map[string][]float64{"time_s": {0}, "relative_humidity": {0.3}}})
 	testkit.Near(t, "humidity", column(dried.Environment(), "saturation_ratio_H2O")[0], 0.3, 1e-12)
 }
+
+func TestRoundedEdgesMakeNoBinsOfTheirOwn(t *testing.T) {
+	scan := must.M1(tables.New(tables.Col("time_s", []float64{0, 0, 0}), tables.Col("number_m3", []float64{1, 2, 3}),
+		tables.Col("d_lo_m", []float64{10e-9, 20.002e-9, 39.996e-9}), tables.Col("d_hi_m", []float64{20e-9, 40e-9, 80e-9})))
+	result := run(t, open(t, "cpu"), must.M1(toolkit.FromScan(scan, 0, inert)), 0, must.M1(toolkit.RecordLike(scan)))
+	if got := column(must.M1(result.Distribution()), "number_m3"); len(got) != 3 || l1(got, []float64{1, 2, 3}) > 1e-3 {
+		t.Errorf("the bins hold %v, want 1, 2 and 3", got)
+	}
+}
