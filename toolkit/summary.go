@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/apache/arrow/go/v17/arrow"
@@ -54,17 +55,20 @@ func (s *Simulation) Table() arrow.Record {
 		items = append(items, item{"fault", fault.Error()})
 	}
 	items = append(items, item{s.engine.q.Device().Name() + " memory", display.Bytes(s.Memory())})
-	return table.FromRows(slices.Concat(items, progress(s.Time(), s.steps.Load()), s.engine.layout.shape(), s.config.summary()))
+	return table.FromRows(slices.Concat(items, progress(s.Time(), s.steps.Load()), s.engine.layout.shape(), s.config.summary(brief)))
 }
 
 func progress(seconds float64, steps int64) []item {
 	return []item{{"time", fmt.Sprintf("%g s", seconds)}, {"steps", display.Count(steps)}}
 }
 
-func (c Config) summary() []item {
+// The significant digits of a parameter, in a summary and in a comparison.
+const brief, exact = 5, -1
+
+func (c Config) summary(digits int) []item {
 	items := []item{{"time step", fmt.Sprintf("%g s", c.TimeStep)}, {"seed", fmt.Sprint(c.Seed)}}
 	if c.Resampling != withDefaults(Resampling{}) {
-		items = append(items, item{"resampling", describe(c.Resampling, nil)})
+		items = append(items, item{"resampling", describe(c.Resampling, nil, digits)})
 	}
 	if len(c.Streams) > 0 {
 		items = append(items, item{"streams", listed(c.Streams)})
@@ -75,7 +79,7 @@ func (c Config) summary() []item {
 		if seen[name]++; seen[name] > 1 {
 			name = fmt.Sprintf("%s %d", name, seen[name])
 		}
-		items = append(items, item{name, describe(v.Process, v.values)})
+		items = append(items, item{name, describe(v.Process, v.values, digits)})
 	}
 	return items
 }
@@ -87,8 +91,8 @@ func listed(list any) string {
 	return fmt.Sprintf("(%d, #%x)", reflect.ValueOf(list).Len(), sum.Sum(nil))
 }
 
-// describe lists the parameters that are set, so that settings that differ read differently.
-func describe(setting Setting, perBox map[string][]float64) string {
+// describe lists the parameters that are set.
+func describe(setting Setting, perBox map[string][]float64, digits int) string {
 	var parts []string
 	for f, value := range reflect.ValueOf(setting).Fields() {
 		name, unit := table.Name(f), f.Tag.Get("unit")
@@ -97,9 +101,9 @@ func describe(setting Setting, perBox map[string][]float64) string {
 			parts = append(parts, fmt.Sprintf("%s %.5g to %.5g %s by box %s", name, slices.Min(byBox), slices.Max(byBox), unit, listed(byBox)))
 		case value.IsZero() || name == "-" || name == "source":
 		case f.Type == reflect.TypeFor[Nucleation]():
-			parts = append(parts, describe(value.Interface().(Setting), nil))
+			parts = append(parts, describe(value.Interface().(Setting), nil, digits))
 		case value.CanFloat():
-			parts = append(parts, fmt.Sprintf("%s %g %s", name, value.Float(), unit))
+			parts = append(parts, name+" "+strconv.FormatFloat(value.Float(), 'g', digits, 64)+" "+unit)
 		case value.Kind() == reflect.Slice || value.Kind() == reflect.Map:
 			parts = append(parts, name+" "+listed(value.Interface()))
 		default:
@@ -109,16 +113,16 @@ func describe(setting Setting, perBox map[string][]float64) string {
 	return cmp.Or(strings.NewReplacer("  ", " ", " ,", ",").Replace(strings.TrimSpace(strings.Join(parts, ", "))), "defaults")
 }
 
-func (c *Checkpoint) items() []item {
+func (c *Checkpoint) items(digits int) []item {
 	items := []item{{"device", c.provenance.Device}}
 	if c.provenance.Fallback != "" {
 		items = append(items, item{"why the CPU", c.provenance.Fallback})
 	}
-	return slices.Concat(items, progress(c.Time(), int64(c.clock.Step)), c.summary(), c.Config.summary())
+	return slices.Concat(items, progress(c.Time(), int64(c.clock.Step)), c.summary(), c.Config.summary(digits))
 }
 
 // Table summarises the checkpoint, for plots.Show.
-func (c *Checkpoint) Table() arrow.Record { return table.FromRows(c.items()) }
+func (c *Checkpoint) Table() arrow.Record { return table.FromRows(c.items(brief)) }
 
 // Equal reports whether two states are the same to the last bit, ledgers and random streams included.
 func (s *State) Equal(other *State) bool {
@@ -132,8 +136,8 @@ func (c *Checkpoint) Compare(other *Checkpoint) arrow.Record {
 	if other == nil {
 		return checkpoint.Compare(c.Table(), table.FromRows([]item{}), false)
 	}
-	these, others := c.items(), other.items()
-	if a, b := describe(c.Config.Record, nil), describe(other.Config.Record, nil); a != b {
+	these, others := c.items(exact), other.items(exact)
+	if a, b := describe(c.Config.Record, nil, exact), describe(other.Config.Record, nil, exact); a != b {
 		these, others = append(these, item{"record", a}), append(others, item{"record", b})
 	}
 	return checkpoint.Compare(table.FromRows(these), table.FromRows(others), c.Equal(other.State))
