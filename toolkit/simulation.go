@@ -246,7 +246,7 @@ func (s *Simulation) replay() (err error) {
 // record takes the diagnostics of this moment, once.
 func (s *Simulation) record() error {
 	now := int(s.now.Load())
-	if now == s.recorded {
+	if now == s.recorded || now == s.times.meant(s.recorded) {
 		return nil
 	}
 	if s.recorder.full() {
@@ -281,7 +281,7 @@ func (s *Simulation) Run(ctx context.Context, seconds float64) error {
 	if err := limit.check("the length of the run", seconds); err != nil {
 		return err
 	}
-	if err := s.guard.Write(s.recordUnscheduled); err != nil {
+	if err := s.guard.Write(s.recordBound); err != nil {
 		return err
 	}
 	end := now + nanoseconds(seconds)
@@ -302,14 +302,14 @@ func (s *Simulation) Run(ctx context.Context, seconds float64) error {
 	}
 	_, err := lifecycle.Run(ctx, job)
 	if s.Status() == Active {
-		err = cmp.Or(err, s.guard.Write(s.recordUnscheduled))
+		err = cmp.Or(err, s.guard.Write(s.recordBound))
 	}
 	return err
 }
 
-// recordUnscheduled takes the start or the end of a run, if there are no times to record at.
-func (s *Simulation) recordUnscheduled() error {
-	if s.times.scheduled {
+// recordBound takes the start or the end of a run, if there are no times to record at or it is meant as one.
+func (s *Simulation) recordBound() error {
+	if now := int(s.now.Load()); s.times.scheduled && s.times.meant(now) == now {
 		return nil
 	}
 	return s.record()

@@ -452,3 +452,16 @@ func TestTransferIsOfAStepThatRan(t *testing.T) {
 	}
 	refused(t, second(must.M1(dev.Resume(run(t, dev, plume(toolkit.Slots(4)), 10, condensation))).Transfer()), "take a step")
 }
+
+func TestIntervalThatDividesARunRecordsItsEnd(t *testing.T) {
+	dev := open(t, "cpu")
+	for n := 1; n <= 30; n++ {
+		sim := upload(t, dev, urban(toolkit.Slots(2)), toolkit.Record{Every: 100 / float64(n)})
+		for runs := 1; runs <= 2; runs++ {
+			must.M(sim.Run(ctx, 100))
+			if times := column(must.M1(sim.Totals()), "time_s"); len(times) != runs*n+1 || math.Abs(last(times)-sim.Time()) > 1e-7 {
+				t.Errorf("every 100/%d s: %d records, the last at %g s; want %d, and %g", n, len(times), last(times), runs*n+1, sim.Time())
+			}
+		}
+	}
+}

@@ -12,13 +12,14 @@ type timetable struct {
 	step, every int // every is never reached if there is none
 	at          []int
 	scheduled   bool // there are times to record at
+	roundedUp   bool // every is longer than Record.Every, by part of a nanosecond
 }
 
 func newTimetable(c Config) timetable {
 	t := timetable{step: nanoseconds(c.TimeStep), every: math.MaxInt, scheduled: c.Record.Every > 0 || len(c.Record.At) > 0}
 	if c.Record.Every > 0 {
 		t.every = nanoseconds(c.Record.Every)
-		t.step = min(t.step, t.every)
+		t.step, t.roundedUp = min(t.step, t.every), inSeconds(t.every) > c.Record.Every
 	}
 	for _, seconds := range c.Record.At {
 		t.at = append(t.at, nanoseconds(seconds))
@@ -40,6 +41,15 @@ func (t timetable) next(now int) int {
 func (t timetable) due(now int) bool {
 	_, listed := slices.BinarySearch(t.at, now)
 	return listed || now%t.every == 0 && (now > 0 || len(t.at) == 0 || t.every != math.MaxInt)
+}
+
+// meant returns the multiple of every that only its rounding puts after now, or else now.
+// A run of seven times an interval of 3600/7 s ends 2 ns before its last record is due.
+func (t timetable) meant(now int) int {
+	if ahead := t.every - now%t.every; t.roundedUp && now > 0 && ahead <= min(now/t.every/2+1, t.every/4) {
+		return now + ahead
+	}
+	return now
 }
 
 // count returns the number of steps from now to end.
