@@ -29,7 +29,8 @@ var processTypes = []Process{
 }
 
 // Stage is a part of a step. Stages run in this order, except that [Nucleation] may
-// go before condensation; within a stage, processes run in the order given.
+// go before condensation; within a stage, processes run in the order given, but for
+// the summed kernels of coagulation and rates of dilution, which go last in theirs.
 type Stage int
 
 // The stages. The two refreshes store nothing: vapour pressure and saturation

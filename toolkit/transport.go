@@ -24,13 +24,13 @@ type Edge struct {
 
 // GasTransport moves vapours between boxes, and to and from the [Outside].
 type GasTransport struct {
-	Edges []Edge `json:"edges"`
+	Edges []Edge `json:"edges,omitempty"`
 }
 
 // ParticleTransport moves particles between boxes. What a box receives is merged with
 // what it keeps, by the rules of [Resampling], so it can go on for ever at fixed capacity.
 type ParticleTransport struct {
-	Edges []Edge `json:"edges"`
+	Edges []Edge `json:"edges,omitempty"`
 }
 
 func (GasTransport) kind() string      { return "gas_transport" }
@@ -53,11 +53,16 @@ func (p *program) network(edges []Edge) (*network, error) {
 		return nil, fmt.Errorf("edge %d: %w", i, err)
 	}
 	s, index := p.layout, p.layout.boxIndex()
-	index[Outside] = Outside
+	find := func(id int64) (int, error) {
+		if id == Outside {
+			return Outside, nil
+		}
+		return index.find(float64(id))
+	}
 	n := &network{inflow: make([]float64, len(s.gas))}
 	for i, edge := range edges {
-		from, fromErr := index.find(float64(edge.From))
-		to, toErr := index.find(float64(edge.To))
+		from, fromErr := find(edge.From)
+		to, toErr := find(edge.To)
 		err := cmp.Or(fromErr, toErr)
 		if err == nil {
 			err = n.add(edge, from, to, s.species)

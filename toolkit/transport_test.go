@@ -117,3 +117,10 @@ func TestForcingThatWouldMisleadIsRefused(t *testing.T) {
 	one := []float64{0}
 	refused(t, second(toolkit.Prescribe(must.M1(tables.New(tables.Col("time_s", one), tables.Col("H2O_kg_m3", one), tables.Col("gas_H2O_kg_m3", one))))), "two columns")
 }
+
+func TestMapsAtTheirLimits(t *testing.T) {
+	dev, state := open(t, "cpu"), urban(toolkit.Slots(4), toolkit.Boxes(2))
+	unconnected := run(t, dev, state, 10, toolkit.GasTransport{}, toolkit.ParticleTransport{})
+	testkit.Near(t, "number", sum(column(unconnected.Particles(), "number_m3")), 2*6.1e9, 1e-12)
+	refused(t, second(dev.Upload(state, toolkit.GasTransport{Edges: []toolkit.Edge{{From: 1, To: 2}}})), "box = 2", "the 2 IDs")
+}
