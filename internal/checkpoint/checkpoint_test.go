@@ -262,3 +262,9 @@ func TestLongConfigurationIsKept(t *testing.T) {
 		t.Errorf("it came back changed, or with the error %v", err)
 	}
 }
+
+func TestNoNameIsListedAsAnother(t *testing.T) {
+	if path, err := Path("a.motes.motes"); err == nil {
+		t.Errorf("it is kept as %s, whose listed name loads the checkpoint a", path)
+	}
+}

@@ -30,9 +30,9 @@ func Folder() string { return cmp.Or(os.Getenv("MOTES_CHECKPOINTS"), "checkpoint
 // Path returns the file of a named checkpoint. The name may include the Extension.
 func Path(name string) (string, error) {
 	stem := strings.TrimSuffix(name, Extension)
-	if !plain(stem) {
+	if !plain(stem) || strings.HasSuffix(stem, Extension) { // It would be listed under the name of another.
 		return "", fmt.Errorf("checkpoint name %.*q: want a plain name such as \"first-hour\", of 1 to %d bytes, "+
-			"without slashes or a leading dot; set MOTES_CHECKPOINTS to use another folder", maxName, name, maxName)
+			"without slashes, a leading dot or a second extension; set MOTES_CHECKPOINTS to use another folder", maxName, name, maxName)
 	}
 	return filepath.Join(Folder(), stem+Extension), nil
 }
