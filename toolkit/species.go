@@ -78,7 +78,7 @@ func (l *speciesList) add(s Species) (int, error) {
 
 // addMaterial returns the kg of each species so far in 1 m³ of the material.
 func (l *speciesList) addMaterial(m Material) ([]float64, error) {
-	if m == nil {
+	if m == nil || m == Material((*Species)(nil)) {
 		return nil, errors.New("the particles' material is nil; give a species such as toolkit.NaCl")
 	}
 	mixture, mass, volume := m.mixture(), make([]float64, aerosol.MaxSpecies), 0.0

@@ -187,3 +187,8 @@ func TestRoundedEdgesMakeNoBinsOfTheirOwn(t *testing.T) {
 		t.Errorf("the bins hold %v, want 1, 2 and 3", got)
 	}
 }
+
+func TestANilSpeciesIsRefused(t *testing.T) {
+	_, err := toolkit.FromModes(modes{{Number: 1, Diameter: 1e-7, Of: (*toolkit.Species)(nil)}})
+	refused(t, err, "material is nil")
+}

@@ -122,7 +122,11 @@ func summariseFile(f *checkpoint.File) (arrow.Record, error) {
 	for i, key := range keys {
 		values[i] = string(bytes.Trim(config[key], `"`))
 	}
-	return tables.Stack(checkpoint.Summary(f), table.New(table.String("item", keys), table.String("value", values)))
+	unit := "s"
+	if f.Kind == "flow" && config["cell_size"] == nil {
+		unit = "steps"
+	}
+	return tables.Stack(checkpoint.Summary(f, unit), table.New(table.String("item", keys), table.String("value", values)))
 }
 
 // describeCheckpoints returns the list of those saved, the summary of one, or what differs between two.
@@ -132,16 +136,18 @@ func describeCheckpoints(all []inspected) (string, error) {
 		return display.WholeText(all[0].summary), nil
 	case 2:
 		a, b := all[0], all[1]
-		identical := a.tables != nil && maps.EqualFunc(a.tables, b.tables, array.RecordEqual) ||
-			a.aerosol != nil && b.aerosol != nil && a.aerosol.Equal(b.aerosol.State)
-		differences, err := tables.Where(checkpoint.Compare(a.summary, b.summary, identical), "same", false)
+		both := checkpoint.Compare(a.summary, b.summary, a.tables != nil && maps.EqualFunc(a.tables, b.tables, array.RecordEqual))
+		if a.aerosol != nil && b.aerosol != nil {
+			both = a.aerosol.Compare(b.aerosol)
+		}
+		differences, err := tables.Where(both, "same", false)
 		if err == nil {
 			differences, err = tables.Select(differences, "item", "this", "other")
 		}
 		if err != nil {
 			return "", err
 		}
-		if identical && differences.NumRows() == 0 {
+		if differences.NumRows() == 0 {
 			return "No differences, to the last bit of the state.\n", nil
 		}
 		return fmt.Sprintf("Where %s (this) and %s (other) differ:\n%s", a.label, b.label, display.WholeText(differences)), nil

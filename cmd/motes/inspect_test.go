@@ -20,7 +20,7 @@ func saveExamples(t *testing.T) {
 	dev := must.M1(toolkit.Open("cpu"))
 	defer func() { must.M(dev.Close()) }()
 	state := must.M1(toolkit.FromModes([]toolkit.Mode{{Number: 1e9, Diameter: 1e-7, GSD: 1.5, Of: toolkit.NaCl}}, toolkit.Slots(100)))
-	for name, rate := range map[string]float64{"slow": 1e-3, "twin": 1e-3, "fast": 1e-2} {
+	for name, rate := range map[string]float64{"slow": 1e-3, "twin": 1e-3, "near": 1.0000001e-3, "fast": 1e-2} {
 		sim := must.M1(dev.Upload(state, toolkit.Dilution{Rate: rate}, toolkit.Record{Every: 50, Bins: toolkit.LogBins(1e-8, 1e-6, 10)}))
 		must.M(sim.Run(t.Context(), 100))
 		must.M(sim.Save(name))
@@ -53,8 +53,9 @@ func TestInspect(t *testing.T) {
 	check(0, `(?s)fast +aerosol +10 +100 .*wake +flow +20 `)
 	check(0, `mean number +3\.6788e\+08`, "fast") // 1e9 / e
 	check(0, `mean number +3\.6788e\+08`, "copy.motes")
-	check(0, `(?s)kind +flow.*reynolds +20`, "my runs/wake.motes")
+	check(0, `(?s)kind +flow.*time +20 steps.*reynolds +20`, "my runs/wake.motes")
 	check(0, "No differences", "slow", "twin")
+	check(0, `rate 0\.0010000001`, "slow", "near")
 	check(0, "No differences", "./copy.motes", "fast")
 	check(0, `(?s)3\.6788e\+08.* 9\.0484e\+08.*every bit of the state`, "fast", "slow")
 	check(0, "No differences", "wake", "wake")
@@ -65,7 +66,7 @@ func TestInspect(t *testing.T) {
 	check(0, "kind +other", "other.motes")
 
 	check(1, "only an aerosol or a flow", "other.motes", "--plot", "no.svg")
-	check(1, `"fast" "later" "slow"`, "fats")
+	check(1, `"fast" "later" "near" "slow"`, "fats")
 	check(1, "damaged", "cut.motes")
 	check(1, `ends in \.motes`, "my runs/")
 	check(1, "one checkpoint at a time", "wake", "later", "--plot", "no.svg")

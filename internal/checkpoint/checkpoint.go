@@ -46,8 +46,8 @@ func (f *File) Close() error {
 	return errors.Join(errs...)
 }
 
-// Summary describes f in a table with the columns item and value.
-func Summary(f *File) arrow.Record {
+// Summary describes f in a table with the columns item and value, with its time in the given unit.
+func Summary(f *File, unit string) arrow.Record {
 	var items, values []string
 	add := func(item, value string) {
 		if value != "" {
@@ -56,7 +56,7 @@ func Summary(f *File) arrow.Record {
 	}
 	add("kind", f.Kind)
 	add("step", display.Count(f.Step))
-	add("time", fmt.Sprintf("%.10g s", f.Time))
+	add("time", fmt.Sprintf("%.10g %s", f.Time, unit))
 	add("version", f.Provenance.Version)
 	add("device", f.Provenance.Device)
 	add("seed", strconv.FormatUint(f.Provenance.Seed, 10))

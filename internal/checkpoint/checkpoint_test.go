@@ -80,7 +80,7 @@ func TestRoundTrip(t *testing.T) {
 	if seed, _ := got.Tables["gas"].Schema().Metadata().GetValue("motes.seed"); seed != "18446744073709551615" {
 		t.Errorf("motes.seed = %q", seed)
 	}
-	summary := strings.Join(strings.Fields(display.Text(Summary(got))), " ")
+	summary := strings.Join(strings.Fields(display.Text(Summary(got, "s"))), " ")
 	if want := "item value kind aerosol step 1,200 time 0.3 s version v1.2.3 device cpu seed 18446744073709551615 " +
 		"fallback no driver table gas 2 rows × 4 columns history totals 3 rows × 1 column"; !strings.HasPrefix(summary, want) {
 		t.Errorf("summary %q, want %q", summary, want)
