@@ -45,8 +45,10 @@ func newRule(tag reflect.StructTag) rule {
 	return r
 }
 
+func (r rule) allows(x float64) bool { return x >= r.low && x <= r.high }
+
 func (r rule) check(name string, x float64) error {
-	if x >= r.low && x <= r.high {
+	if r.allows(x) {
 		return nil
 	}
 	unit, want := "", fmt.Sprintf("%g to %g", r.low, r.high)

@@ -71,20 +71,9 @@ func (seed) kind() string       { return "seed" }
 // with returns the checked configuration after the settings. Processes among them replace its own.
 func (c Config) with(settings []Setting) (Config, error) {
 	var processes Processes
-	given := map[string]bool{}
 	for i, setting := range settings {
-		switch setting.(type) {
-		case nil, allowOtherCode:
-			// Neither can be lost.
-		case Config, Record, Resampling:
-			if given[setting.kind()] {
-				return c, fmt.Errorf("%s is given twice, and the second would replace the first; give one with all its fields", setting.kind())
-			} else if _, whole := setting.(Config); whole && len(given) > 0 {
-				return c, fmt.Errorf("setting %d is a Config, which would replace those before it; give it first", i)
-			}
-			given[setting.kind()] = true
-		default:
-			given[""] = true
+		if err := checkLosesNone(setting, settings[:i]); err != nil {
+			return c, err
 		}
 		switch s := setting.(type) {
 		case Config:
@@ -113,6 +102,20 @@ func (c Config) with(settings []Setting) (Config, error) {
 	resampling, resamplingErr := checked("resampling", c.Resampling)
 	c.Resampling = resampling
 	return c, cmp.Or(err, resamplingErr, c.Record.check(), c.Processes.check())
+}
+
+// checkLosesNone refuses a setting that would replace one of those before it.
+func checkLosesNone(setting Setting, before []Setting) error {
+	switch setting.(type) {
+	case Config, Record, Resampling:
+		if slices.ContainsFunc(before, func(s Setting) bool { return reflect.TypeOf(s) == reflect.TypeOf(setting) }) {
+			return fmt.Errorf("%s is given twice, and the second would replace the first; give one with all its fields", setting.kind())
+		}
+	}
+	if _, whole := setting.(Config); whole && slices.ContainsFunc(before, func(s Setting) bool { return s != AllowOtherCode }) {
+		return fmt.Errorf("setting %d is a Config, which would replace those before it; give it first", len(before))
+	}
+	return nil
 }
 
 // clone returns a configuration that shares no memory with c, by way of its stored form.

@@ -23,7 +23,7 @@ func (s *Simulation) Apply(seconds float64, processes ...Process) error {
 		return fmt.Errorf("the step = %g s, want 0, or 1e-9 or more", seconds)
 	}
 	return s.direct(nanoseconds(seconds), func() (*program, error) {
-		return s.engine.compile(processes, seconds, s.config.Resampling, false)
+		return s.engine.compile(processes, seconds, s.config.Resampling, forCall)
 	})
 }
 

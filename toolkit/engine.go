@@ -18,8 +18,6 @@ type engine struct {
 	ints   []int
 	backup aerosol.State // made by the first direct call that can fail part-way
 
-	uploading bool // the processes being compiled are the first of a new simulation
-
 	refusals []error    // by box, from a Custom process
 	culprits []*culprit // the user's functions, in the order of their causes of fault
 }

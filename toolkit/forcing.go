@@ -137,7 +137,7 @@ func (f Forcing) prepare(p *program, _ []Process) error {
 			p.hold(t.code%aerosol.SetSaturation, rows)
 		}
 	}
-	if p.engine.uploading && codes[0] == aerosol.SetVolume && err == nil {
+	if p.purpose == forUpload && codes[0] == aerosol.SetVolume && err == nil {
 		err = p.layout.checkFirstVolumes(rows, times, values)
 	}
 	err = cmp.Or(err, f.checkHumidity(p))

@@ -49,9 +49,9 @@ func (s *State) adoptLaws(processes Processes) (err error) {
 		}
 		s.laws[i].pressure = l.culprit.guard(l.Code.Value()).(func(float64) float64)
 		for _, box := range s.boxes {
-			name := fmt.Sprintf("own: box %d: your %s at %g K", box.ID, l.title(), box.Temperature)
-			if err := (rule{high: huge, unit: "Pa"}).check(name, s.laws[i].pressure(box.Temperature)); err != nil {
-				return cmp.Or(l.culprit.panicked(), err)
+			if valid, pressure := (rule{high: huge, unit: "Pa"}), s.laws[i].pressure(box.Temperature); !valid.allows(pressure) {
+				name := fmt.Sprintf("own: box %d: your %s at %g K", box.ID, l.title(), box.Temperature)
+				return cmp.Or(l.culprit.panicked(), valid.check(name, pressure))
 			}
 		}
 	}

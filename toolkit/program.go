@@ -17,6 +17,7 @@ type program struct {
 	layout     *State
 	seconds    float64 // of its longest step
 	resampling aerosol.Resampling
+	purpose    purpose
 	lasting    bool // it will run many times, and most particles outlast a step unchanged
 
 	tasks    []task
@@ -37,6 +38,15 @@ type program struct {
 	claimed    map[string]bool
 }
 
+// purpose is what a program is compiled for.
+type purpose int
+
+const (
+	forCall purpose = iota // a direct one
+	forUpload
+	forResume
+)
+
 type task struct {
 	position int
 	run      func(nanoseconds int)
@@ -52,9 +62,9 @@ func position(p Process) int {
 }
 
 // compile checks the processes and readies them for steps of up to the given length. It changes no state.
-func (e *engine) compile(processes Processes, seconds float64, resampling Resampling, scheduled bool) (*program, error) {
-	p := &program{Arena: device.Arena{Queue: e.q}, engine: e, layout: e.layout, seconds: seconds, resampling: resampling.kernel(), claimed: map[string]bool{}}
-	p.lasting = scheduled && !slices.ContainsFunc(processes, func(p Process) bool {
+func (e *engine) compile(processes Processes, seconds float64, resampling Resampling, purpose purpose) (*program, error) {
+	p := &program{Arena: device.Arena{Queue: e.q}, engine: e, layout: e.layout, seconds: seconds, resampling: resampling.kernel(), purpose: purpose, claimed: map[string]bool{}}
+	p.lasting = purpose != forCall && !slices.ContainsFunc(processes, func(p Process) bool {
 		f, _ := unwrap(p).Process.(Forcing)
 		return f.Series["temperature_k"] != nil || p.Stage() == StageCondensation || p.kind() == ParticleTransport{}.kind()
 	})

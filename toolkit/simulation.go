@@ -137,11 +137,13 @@ func (s *Simulation) load(q *device.Queue, c *Checkpoint, config Config) (err er
 	if s.engine, err = newEngine(q, &state, c.clock, config.Seed); err != nil {
 		return err
 	}
-	s.engine.uploading = c.Results == nil
-	if s.program, err = s.engine.compile(config.Processes, inSeconds(s.times.step), config.Resampling, true); err != nil {
+	purpose := forResume
+	if c.Results == nil {
+		purpose = forUpload
+	}
+	if s.program, err = s.engine.compile(config.Processes, inSeconds(s.times.step), config.Resampling, purpose); err != nil {
 		return err
 	}
-	s.engine.uploading = false
 	if s.config, err = config.clone(); err != nil {
 		return err
 	}

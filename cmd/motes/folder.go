@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/motes/motes/internal/checkpoint"
 	"github.com/motes/motes/toolkit/ensemble"
@@ -46,7 +47,7 @@ func (f runFolder) admit(s ensemble.Scenario) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	hasScenario := err == nil
+	hasScenario, changed := err == nil, sync.OnceValue(func() string { return change(origin, s) })
 	entries, _ := os.ReadDir(f.path) // If it cannot be read, writing to it says why.
 	for _, entry := range entries {
 		switch name := entry.Name(); {
@@ -56,8 +57,8 @@ func (f runFolder) admit(s ensemble.Scenario) error {
 		case name != checkpointName+checkpoint.Extension && filepath.Ext(name) != ".parquet":
 		case !claimed:
 			return fmt.Errorf("%s holds %s but no %s; use a new folder, or copy the scenario that gave it to that name", f.path, name, originName)
-		case change(origin, s) != "":
-			return fmt.Errorf("%s holds a run of another scenario: %s; change that back, use a new folder, or delete that one", f.path, change(origin, s))
+		case changed() != "":
+			return fmt.Errorf("%s holds a run of another scenario: %s; change that back, use a new folder, or delete that one", f.path, changed())
 		}
 	}
 	if hasScenario && !f.holdsSource() && change(shown, s) != "" && change(shown, origin) != "" {

@@ -93,22 +93,29 @@ func inspect(arg string) (c inspected, err error) {
 			return c, err
 		}
 	}
-	f, err := checkpoint.Load(name)
-	if err != nil {
-		return c, err
-	}
 	c.label = strings.TrimSuffix(arg, checkpoint.Extension)
-	if f.Kind == "aerosol" {
+	if checkpoint.KindOf(name) == "aerosol" {
 		if c.aerosol, err = toolkit.Load(name); err == nil {
 			c.summary = c.aerosol.Table()
 		}
-		return c, cmp.Or(err, f.Close())
+		return c, err
+	}
+	f, err := checkpoint.Load(name)
+	if err != nil {
+		return c, err
 	}
 	c.tables = f.Tables
 	if c.summary, err = summariseFile(f); err == nil && f.Kind == "flow" {
 		c.flow, err = flow.Load(name)
 	}
 	return c, cmp.Or(err, f.Close())
+}
+
+func (c inspected) compare(other inspected) arrow.Record {
+	if c.aerosol != nil && other.aerosol != nil {
+		return c.aerosol.Compare(other.aerosol)
+	}
+	return checkpoint.Compare(c.summary, other.summary, c.tables != nil && maps.EqualFunc(c.tables, other.tables, array.RecordEqual))
 }
 
 // summariseFile lists what the file holds, and then its configuration.
@@ -136,11 +143,7 @@ func describeCheckpoints(all []inspected) (string, error) {
 		return display.WholeText(all[0].summary), nil
 	case 2:
 		a, b := all[0], all[1]
-		both := checkpoint.Compare(a.summary, b.summary, a.tables != nil && maps.EqualFunc(a.tables, b.tables, array.RecordEqual))
-		if a.aerosol != nil && b.aerosol != nil {
-			both = a.aerosol.Compare(b.aerosol)
-		}
-		differences, err := tables.Where(both, "same", false)
+		differences, err := tables.Where(a.compare(b), "same", false)
 		if err == nil {
 			differences, err = tables.Select(differences, "item", "this", "other")
 		}

@@ -35,6 +35,14 @@ func Write(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
+// WriteBytes is [Write] for content that is already in memory.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
 func write(path string, fill func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	switch {

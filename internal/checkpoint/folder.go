@@ -63,6 +63,19 @@ func Load(name string) (*File, error) {
 	return ReadFile(path)
 }
 
+// KindOf returns a checkpoint's kind from its manifest alone, or "" if that cannot be read; [Load] says why.
+func KindOf(name string) string {
+	path, err := Path(name)
+	if err != nil {
+		return ""
+	}
+	a, err := withFile(path, open)
+	if err != nil {
+		return ""
+	}
+	return a.Kind
+}
+
 // LoadAs returns the decoded checkpoint of a name, which must be of the given kind. What decode refuses is [ErrDamaged].
 func LoadAs[T any](name, kind string, decode func(*File) (*T, error)) (*T, error) {
 	f, err := Load(name)

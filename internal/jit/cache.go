@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -96,10 +95,7 @@ func publish(digest string, ptx []byte) error {
 			}
 		}
 	}
-	return atomicfile.Write(filepath.Join(folder, digest+extension), func(w io.Writer) error {
-		_, err := w.Write(ptx)
-		return err
-	})
+	return atomicfile.WriteBytes(filepath.Join(folder, digest+extension), ptx)
 }
 
 // candidates returns the files that are named like builds, the most recently used first.

@@ -126,11 +126,9 @@ func errChanged(file string) error {
 }
 
 func (p *pkg) function(name string) ast.Node {
-	for _, file := range p.files {
-		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Name.Name == name {
-				return fn
-			}
+	for id, decl := range p.declarations {
+		if fn, ok := decl.(*ast.FuncDecl); ok && id.Name == name {
+			return fn
 		}
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"html"
-	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -78,7 +77,7 @@ func (d *Dataset) Submit(ctx context.Context, slurm Slurm) (submitted int, err e
 		return 0, err
 	}
 	script := filepath.Join(d.folder, slurmFolder, "task.sh")
-	if err := writeText(script, taskScript); err != nil {
+	if err := atomicfile.WriteBytes(script, []byte(taskScript)); err != nil {
 		return 0, err
 	}
 	for shards := status.absent; len(shards) > 0; {
@@ -94,7 +93,7 @@ func (d *Dataset) Submit(ctx context.Context, slurm Slurm) (submitted int, err e
 		if job == nil {
 			return submitted, fmt.Errorf("sbatch answered %q, want the number of a job", answer)
 		}
-		if err := writeText(filepath.Join(d.folder, slurmFolder, job[1]+".job"), strconv.Itoa(first)); err != nil {
+		if err := atomicfile.WriteBytes(filepath.Join(d.folder, slurmFolder, job[1]+".job"), []byte(strconv.Itoa(first))); err != nil {
 			return submitted, err
 		}
 		submitted += len(tasks)
@@ -135,13 +134,6 @@ func maxArraySize(ctx context.Context) (int, error) {
 		return 0, errors.New("this Slurm allows no job arrays; ask for a MaxArraySize above 0")
 	}
 	return strconv.Atoi(match[1])
-}
-
-func writeText(path, text string) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
 }
 
 // call runs one of Slurm's commands, with no shell between.

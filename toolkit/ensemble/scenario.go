@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"reflect"
@@ -72,10 +71,7 @@ func (s Scenario) Write(path string) error {
 	text = listOfNumbers.ReplaceAllFunc(text, func(list []byte) []byte {
 		return []byte("[" + strings.Join(strings.Fields(string(list[1:len(list)-1])), " ") + "]")
 	})
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(append(text, '\n'))
-		return err
-	})
+	return atomicfile.WriteBytes(path, append(text, '\n'))
 }
 
 // Check reports the first thing wrong with a scenario, trying each parameter

@@ -10,6 +10,7 @@ import (
 
 	"github.com/motes/motes/internal/table"
 	"github.com/motes/motes/kernels/aerosol"
+	"github.com/motes/motes/tables"
 	"github.com/motes/motes/toolkit"
 )
 
@@ -240,14 +241,11 @@ func (c *Checkpoint) Outlet() (*toolkit.State, error) {
 	for s, name := range b.species {
 		particles = append(particles, table.Float64("mass_"+name+"_kg", "kg", mass[s]))
 	}
-	return toolkit.FromTables(table.New(particles...), c.Species(),
-		with(c.feed.Gas(), table.Int64("box", make([]int64, n)), table.Float64("concentration_kg_m3", "kg m-3", gas)),
-		with(c.feed.Environment(), table.Int64("box", []int64{0}), table.Float64("volume_m3", "m3", []float64{total}),
-			table.Float64("temperature_k", "K", []float64{temperature}), table.Float64("pressure_pa", "Pa", []float64{pressure})))
-}
-
-// with returns a table with some of its columns replaced.
-func with(t arrow.Record, columns ...table.Column) arrow.Record {
-	replaced := table.New(columns...)
-	return table.New(append(columns, slices.DeleteFunc(table.Columns(t), func(c table.Column) bool { return table.Has(replaced, c.Field.Name) })...)...)
+	vapours, gasErr := tables.With(c.feed.Gas(), tables.Col("box", make([]int, n)), tables.Col("concentration_kg_m3", gas))
+	air, err := tables.With(c.feed.Environment(), tables.Col("box", []int{0}), tables.Col("volume_m3", []float64{total}),
+		tables.Col("temperature_k", []float64{temperature}), tables.Col("pressure_pa", []float64{pressure}))
+	if err = cmp.Or(gasErr, err); err != nil {
+		return nil, err
+	}
+	return toolkit.FromTables(table.New(particles...), c.Species(), vapours, air)
 }

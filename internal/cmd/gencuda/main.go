@@ -13,7 +13,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -120,10 +119,7 @@ func (g generator) write(path string, content []byte) error {
 	if g.check {
 		return errStale(path)
 	}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	return atomicfile.WriteBytes(path, content)
 }
 
 // prune removes the files of kernels that these packages no longer have.
