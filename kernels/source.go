@@ -6,5 +6,5 @@ import "embed"
 
 // Source holds the packages that the aerosol kernels are made of.
 //
-//go:embed aerosol/*.go formulas random team
+//go:embed aerosol/*.go fast formulas random team
 var Source embed.FS

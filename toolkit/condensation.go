@@ -79,7 +79,6 @@ func (c Condensation) prepare(p *program, each []Process) error {
 	}
 	defer p.bind(kernel, p.layout.withLaws(nil, func(int) bool { return true }))()
 	p.condense, p.implicit = args, integrator == 0
-	args.Vapours = device.Make[aerosol.Vapour](p, device.Seats(p.Queue, kernel, e.boxes(), e.state.Slots)*len(e.state.Species))
 	if c.KeepTransfer {
 		p.transfer = device.Make[float64](p, len(e.state.Mass))
 		p.do(func(int) { device.Copy(p.Queue, p.transfer, e.state.Mass) })

@@ -260,7 +260,7 @@ func TestDropletNearItsCriticalSize(t *testing.T) {
 	mass, _ := tight(state, []toolkit.Species{oil, toolkit.SulfuricAcid}, toolkit.Condensation{}, 0.008, 1000)
 	onDevices(t, func(t *testing.T, dev *toolkit.Device) {
 		for i, got := range column(run(t, dev, state, 0.008, toolkit.Condensation{}).Particles(), "mass_oil_kg") {
-			testkit.Near(t, "mass", got, mass[i][0], 3e-3) // The instability multiplies any error tenfold.
+			testkit.Near(t, "mass", got, mass[i][0], 1e-3) // The instability multiplies any error tenfold.
 		}
 	})
 }

@@ -2,6 +2,7 @@ package device
 
 import (
 	"fmt"
+	"math/bits"
 	"runtime"
 	"runtime/debug"
 	"sync"
@@ -28,7 +29,7 @@ func ForceTeamSize(size int) (restore func()) {
 // crew runs one queue's launches on goroutines, allocating nothing once it has seen their shapes.
 type crew struct {
 	cores, forcedSize int
-	members           map[int][]func() // By team size; a seat's members are adjacent.
+	shifts            map[int][]func() // By team size; a seat's are adjacent. See team.New.
 	helpers           []helper         // One for each core but the caller's.
 
 	// The launch in progress.
@@ -37,12 +38,12 @@ type crew struct {
 	next               atomic.Int64
 	running            sync.WaitGroup
 	left               atomic.Int64 // What running counts.
-	eager              bool         // Each member has a core, so none sleeps if it can help it.
+	eager              bool         // Each shift has a core, so none sleeps if it can help it.
 	failure            atomic.Pointer[string]
 }
 
 func newCrew() *crew {
-	c := &crew{cores: runtime.GOMAXPROCS(0), forcedSize: int(forcedTeamSize.Load()), members: map[int][]func(){}}
+	c := &crew{cores: runtime.GOMAXPROCS(0), forcedSize: int(forcedTeamSize.Load()), shifts: map[int][]func(){}}
 	c.helpers = make([]helper, c.cores-1)
 	for i := range c.helpers {
 		c.helpers[i].run = func() { c.help(&c.helpers[i]) }
@@ -52,7 +53,7 @@ func newCrew() *crew {
 
 // helper is a goroutine that stays a moment for the next launch, since waking a core takes longer than many kernels do.
 type helper struct {
-	next atomic.Pointer[func()] // The member to run; or awake; or nil if the goroutine has gone.
+	next atomic.Pointer[func()] // The shift to run; or awake; or nil if the goroutine has gone.
 	run  func()
 	_    [112]byte // Keeps helpers on separate cache lines.
 }
@@ -74,30 +75,34 @@ func (c *crew) shape(jobs, items int) (size, seats int) {
 	if c.forcedSize > 0 {
 		return c.forcedSize, min(jobs, 2)
 	}
-	size = min(max(items/itemsPerMember, 1), largestTeam)
+	size = min(1<<bits.Len(uint(max(items/itemsPerMember, 1)-1)), largestTeam) // A power of two divides evenly among most machines' cores.
 	return size, max(1, min(jobs, (c.cores+size-1)/size, jobs*max(items, 1)/itemsPerSeat))
 }
 
 func (c *crew) run(work interface{ do(*team.Team) }, r request) error {
 	size, seats := c.shape(r.jobs, r.items)
-	members := c.members[size]
-	for len(members) < size*seats {
-		handles := team.New(size, len(members)/size)
-		for rank := range handles {
-			members = append(members, func() { c.serve(&handles[rank], size) })
+	each := min(size, max(c.cores, c.forcedSize)) // Members that took turns would hide their races.
+	shifts, count := c.shifts[size], each*seats
+	for len(shifts) < count {
+		for _, shift := range team.New(size, len(shifts)/each, each, func(t *team.Team) { c.serve(t, size) }) {
+			shifts = append(shifts, func() {
+				defer c.running.Done()
+				defer c.left.Add(-1)
+				shift()
+			})
 		}
-		c.members[size] = members
+		c.shifts[size] = shifts
 	}
 	c.work, c.jobs, c.seats, c.batch = work, r.jobs, seats, max(1, r.jobs/(16*seats))
 	c.next.Store(0)
-	c.running.Add(size * seats)
-	c.left.Store(int64(size * seats))
-	c.eager = size*seats <= c.cores
+	c.running.Add(count)
+	c.left.Store(int64(count))
+	c.eager = count <= c.cores
 	started := false
-	for i := 1; i < size*seats; i++ {
+	for i := 1; i < count; i++ {
 		if i >= c.cores {
-			go members[i]()
-		} else if h := &c.helpers[i-1]; h.next.Swap(&members[i]) == nil {
+			go shifts[i]()
+		} else if h := &c.helpers[i-1]; h.next.Swap(&shifts[i]) == nil {
 			go h.run()
 		} else {
 			continue
@@ -107,7 +112,7 @@ func (c *crew) run(work interface{ do(*team.Team) }, r request) error {
 	if started {
 		go func() {}() // The scheduler holds the newest goroutine back for this thread, some 50 µs.
 	}
-	if members[0](); c.eager && size*seats > 1 {
+	if shifts[0](); c.eager && count > 1 {
 		team.Soon(func() bool { return c.left.Load() == 0 })
 	}
 	c.running.Wait()
@@ -121,8 +126,6 @@ func (c *crew) run(work interface{ do(*team.Team) }, r request) error {
 // serve does one member's part of the launch. Teams of one take jobs as they
 // come free; the members of larger teams agree on their jobs by taking turns.
 func (c *crew) serve(t *team.Team, size int) {
-	defer c.running.Done()
-	defer c.left.Add(-1)
 	defer c.catch(t)
 	if size > 1 {
 		for job := t.Seat(); job < c.jobs; job += c.seats {

@@ -100,7 +100,7 @@ func (f *function) call(e *ast.CallExpr) string {
 // teamCall notes what a team method needs from its launch.
 func (f *function) teamCall(fn *types.Func) (name string, effects int) {
 	switch k := f.kernel; fn.Name() {
-	case "Job", "Leader":
+	case "Job", "Leader", "Common":
 		return fn.Name(), 0
 	case "Add":
 	case "Seat":

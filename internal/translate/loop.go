@@ -62,6 +62,7 @@ type span struct {
 	counter          types.Type
 	first, end, step string
 	items            string // What the counter indexes, if anything.
+	after            string // A statement to follow the loop.
 }
 
 func (f *function) rangeStatement(s *ast.RangeStmt, label string) {
@@ -79,7 +80,9 @@ func (f *function) rangeStatement(s *ast.RangeStmt, label string) {
 	if !isBlank(s.Value) {
 		f.store(s.Value, r.items+"["+i+"]")
 	}
-	f.body(s.Body, label)
+	if f.body(s.Body, label); r.after != "" {
+		f.emit("%s", r.after)
+	}
 }
 
 // span evaluates a range expression, once, and writes any pragma for its loop.
@@ -104,6 +107,11 @@ func (f *function) span(s *ast.RangeStmt) span {
 			r.end = f.keep("auto", r.end)
 		}
 		f.unroll(f.constant(s.X))
+	case f.teamMethod(s.X) == "Tend":
+		r.first, r.step, r.after = "threadIdx.x", " += blockDim.x", "__syncthreads();"
+		r.end = f.keep("auto", f.expr(ast.Unparen(s.X).(*ast.CallExpr).Args[0]))
+		f.emit("%s", r.after)
+		f.emit("#pragma unroll 1")
 	default:
 		team, n := f.shared(s.X)
 		if n == nil {
@@ -115,17 +123,24 @@ func (f *function) span(s *ast.RangeStmt) span {
 	return r
 }
 
+// teamMethod returns the name of the method of package team that e calls, or "".
+func (f *function) teamMethod(e ast.Expr) string {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		if fn := typeutil.StaticCallee(f.info, call); fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == teamPackage {
+			return fn.Name()
+		}
+	}
+	return ""
+}
+
 // shared returns the t and n of t.Each(n), or of vectors(t, n, ...).Rest(), which on a GPU means the same.
 func (f *function) shared(e ast.Expr) (team string, n ast.Expr) {
 	call, _ := ast.Unparen(e).(*ast.CallExpr)
-	if call == nil || typeutil.StaticCallee(f.info, call) == nil {
-		return "", nil
-	}
-	switch typeutil.StaticCallee(f.info, call).FullName() {
-	case "(*" + teamPackage + ".Team).Each":
+	switch f.teamMethod(e) {
+	case "Each":
 		_, _, receiver := f.callee(call.Fun, true)
 		return receiver(f.expr(ast.Unparen(call.Fun).(*ast.SelectorExpr).X)), call.Args[0]
-	case "(" + teamPackage + ".Span).Rest":
+	case "Rest":
 		if vectors, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr).X.(*ast.CallExpr); ok && len(vectors.Args) >= 2 {
 			return f.expr(vectors.Args[0]), vectors.Args[1]
 		}

@@ -78,9 +78,14 @@ func (t *tracer) loop(l loop) {
 	switch {
 	case l.index == nil || t.read(l.index).op != opConstant || !l.bound.fixed():
 	case l.bound.op == opConstant && l.bound.bits <= longestUnrolled:
-		var unroll func()
-		unroll = func() { t.branch(l.condition(), func() { turn(func() { l.post(); unroll() }) }, func() {}) }
-		unroll()
+		var unroll func(turns int)
+		unroll = func(turns int) {
+			if turns > longestUnrolled {
+				t.refuse("a counted loop may not change its bound or index")
+			}
+			t.branch(l.condition(), func() { turn(func() { l.post(); unroll(turns + 1) }) }, func() {})
+		}
+		unroll(0)
 		return
 	case !l.anonymous && !t.counting:
 		end := l.bound

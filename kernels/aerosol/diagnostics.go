@@ -3,6 +3,7 @@ package aerosol
 import (
 	"math"
 
+	"github.com/motes/motes/kernels/fast"
 	"github.com/motes/motes/kernels/formulas"
 	"github.com/motes/motes/kernels/team"
 )
@@ -59,16 +60,16 @@ func measure[V Vector](t *team.Team, a *MeasureArgs) {
 		var m V
 		load(&b.Particles, i, species, &m)
 		n, charge := b.Number[i], b.Charge[i]
-		if n == 0 {
+		if fast.Reread(); n == 0 { // So the loads start together, and none waits for n.
 			continue
 		}
 		p := weigh(&m, b.species)
 		radius := shape.MobilityRadius(p.volume, b.air)
-		log := math.Log(2 / ReferenceDiameter * radius)
+		log := fast.Log(2 / ReferenceDiameter * radius)
 		x.Active++
 		x.Number, x.Log, x.LogSquare = x.Number+n, x.Log+n*log, x.LogSquare+n*log*log
 		x.Surface, x.Volume, x.Charge = x.Surface+n*4*math.Pi*radius*radius, x.Volume+n*p.volume, x.Charge+n*charge
-		x.Entropy += n * p.mass * b.entropy(i, p.mass, species)
+		x.Entropy += n * p.mass * entropy(&m, p.mass)
 		relaxation := p.mass * formulas.Mobility(radius, b.air)
 		x.PM1 += n * p.mass * float64(flag(relaxation <= fine))
 		x.PM25 += n * p.mass * float64(flag(relaxation <= coarse))
@@ -93,6 +94,16 @@ func measure[V Vector](t *team.Team, a *MeasureArgs) {
 			a.Budgets[t.Job()*species+s] = Budget{b.gas[s], condensed[s]}
 		}
 	}
+}
+
+// entropy returns the mixing entropy of a particle, given the sum of its masses.
+func entropy[V Vector](m *V, mass float64) (h float64) {
+	for s := range len(*m) {
+		if (*m)[s] < mass {
+			h += formulas.Entropy((*m)[s] * fast.Reciprocal(mass))
+		}
+	}
+	return h
 }
 
 func waterRelaxation(diameter float64, air formulas.Air) float64 {

@@ -8,22 +8,31 @@ import (
 
 // CondenseExplicit3 takes four forward-Euler substeps, and faults a box where they are unstable.
 //
-//motes:kernel threads=512 per=2 blocks=1
-func CondenseExplicit3(t *team.Team, a *CondenseArgs) { condenseExplicit[[3]float64](t, a) }
+//motes:kernel threads=512 per=2 blocks=2
+func CondenseExplicit3(t *team.Team, a *CondenseArgs) {
+	var room [3]vapour
+	condenseExplicit[[3]float64](t, a, team.Common(t, &room)[:])
+}
 
 // CondenseExplicit8 is CondenseExplicit3 for up to 8 species.
 //
 //motes:kernel blocks=2
-func CondenseExplicit8(t *team.Team, a *CondenseArgs) { condenseExplicit[[8]float64](t, a) }
+func CondenseExplicit8(t *team.Team, a *CondenseArgs) {
+	var room [8]vapour
+	condenseExplicit[[8]float64](t, a, team.Common(t, &room)[:])
+}
 
 // CondenseExplicit32 is CondenseExplicit3 for up to 32 species.
 //
 //motes:kernel blocks=2
-func CondenseExplicit32(t *team.Team, a *CondenseArgs) { condenseExplicit[[MaxSpecies]float64](t, a) }
+func CondenseExplicit32(t *team.Team, a *CondenseArgs) {
+	var room [MaxSpecies]vapour
+	condenseExplicit[[MaxSpecies]float64](t, a, team.Common(t, &room)[:])
+}
 
-func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
+func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs, room []vapour) {
 	b := a.box(t.Job())
-	c := newVapours[V](t, a, &b)
+	c := newVapours[V](t, a, &b, room)
 	from, to := b.Particles, Particles{Mass: a.floats(t), Stride: a.Slots}
 	h, species, emptied := b.seconds/4, len(b.species), false
 	for part := 0; part < 4 && c.airInRange(); part++ {
@@ -42,12 +51,13 @@ func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
 				if !c.moves(s) || d.volume == 0 {
 					continue
 				}
-				e := c.species[s].exchange(&d, m[s], c.species[s].Saturated)
+				v := &c.species[s]
+				e := v.exchange(&d, m[s], v.saturated)
 				if part == 0 {
 					sink[s] += n * e.conductance
-					fastest = greater(fastest, e.relaxation(m[s], c.gas[s], h))
+					fastest = greater(fastest, e.relaxation(m[s], v.gas, h))
 				}
-				next := m[s] + h*e.conductance*(c.gas[s]-e.activity*e.pure)
+				next := m[s] + h*e.conductance*(v.gas-e.activity*e.pure)
 				if next < 0 {
 					next, emptied = 0, true
 				}
@@ -67,7 +77,12 @@ func condenseExplicit[V Vector](t *team.Team, a *CondenseArgs) {
 			}
 		}
 		sumEach(t, &uptake, species)
-		c.settle(t, &b, &from, &to, &uptake, h)
+		for range t.Tend(1) {
+			for s := range len(uptake) {
+				room[s].uptake = uptake[s]
+			}
+		}
+		c.settle(t, &b, &from, &to, h)
 		from, to = to, from
 	}
 	c.finish(t, a, &b, emptied)

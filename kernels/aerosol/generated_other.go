@@ -54,7 +54,7 @@ func surveyVectors(t *team.Team, items int, b *box, number []float64, species []
 	return t.Share(items)
 }
 
-func sweepVectors[V Vector](t *team.Team, items int, c *vapours[V], b *box, trial *Particles, h float64, gas *ramp[V], sums *sweep[V], ok *bool) team.Span {
+func sweepVectors[V Vector](t *team.Team, items int, c *vapours[V], b *box, trial *Particles, h float64, sums *sweep[V], ok *bool) team.Span {
 	return t.Share(items)
 }
 

@@ -1,6 +1,10 @@
 package aerosol
 
-import "math"
+import (
+	"math"
+
+	"github.com/motes/motes/kernels/fast"
+)
 
 // Tolerances of a particle's own integration, relative to its mass of a species plus traceShare of all its mass.
 const (
@@ -16,7 +20,12 @@ const (
 )
 
 // ramp is the gas that particles see during a substep: linear from start to end.
-type ramp[V Vector] struct{ gas, gasChange, saturated, saturatedChange V }
+type ramp struct{ gas, gasChange, saturated, saturatedChange float64 }
+
+// at returns the gas, and the saturated gas, at a fraction of the substep.
+func (r *ramp) at(fraction float64) (gas, saturated float64) {
+	return r.gas + fraction*r.gasChange, r.saturated + fraction*r.saturatedChange
+}
 
 // response is what the box needs to know of a particle's growth over a substep.
 type response[V Vector] struct {
@@ -32,61 +41,25 @@ type stage[V Vector] struct {
 	// memory is the greatest damping of any round in the step. It scales the error: a particle
 	// that ends in a stiff equilibrium forgets its errors only if it was stiff all the way there.
 	memory V
+	// critical says that the Kelvin effect undoes much of the damping, as it does near the critical size.
+	critical bool
 }
 
-// glide is the short way through a substep, for a particle that changes slowly: one step of the
-// midpoint rule. It reports whether that was within the tolerance; if not, m and r mean nothing.
-func (c *vapours[V]) glide(m, start *V, seconds float64, gas *ramp[V], r *response[V]) bool {
-	assign(m, start)
-	floor := traceShare * total(start)
-	for part := 0; part < 2; part++ {
-		var d droplet
-		c.describe(m, &d)
-		smooth := d.volume > 0
-		for s := range len(*m) {
-			if !c.moves(s) || !smooth {
-				continue
-			}
-			e := c.species[s].exchange(&d, (*m)[s], gas.saturated[s]+gas.saturatedChange[s]/2)
-			swept, surface := seconds*e.conductance, e.activity*e.pure
-			change := swept * (gas.gas[s] + gas.gasChange[s]/2 - surface)
-			smooth = (*start)[s]+change >= 0 && swept*(e.pure-surface) <= 0.1*((*m)[s]+e.rest)
-			if part == 0 {
-				(*m)[s] += change / 2
-				continue
-			}
-			miss := change - 2*((*m)[s]-(*start)[s])
-			smooth = smooth && math.Abs(miss) <= growthTolerance*((*m)[s]+floor)
-			drift := gas.gasChange[s]
-			if c.thermal() && surface > 0 {
-				drift -= surface * gas.saturatedChange[s] / (gas.saturated[s] + gas.saturatedChange[s]/2)
-			}
-			(*m)[s], r.gain[s], r.swept[s], r.mean[s] = (*start)[s]+change, swept, swept, change/2-miss/6-swept*drift/12
-		}
-		if !smooth {
-			return false
-		}
-	}
-	return true
-}
-
-// grow integrates one particle's masses from start to m through a substep, in steps of its own choosing, with the
+// grow takes a particle's masses m through the rest of a substep, in steps of its own choosing, with the
 // two-stage, L-stable method of Alexander (1977). It reports whether it reached the end.
-func (c *vapours[V]) grow(m, start *V, seconds float64, gas *ramp[V], r *response[V]) bool {
+func (c *vapours[V]) grow(m, start *V, seconds, done float64, r *response[V]) bool {
 	const (
 		g     = 1 - 1/math.Sqrt2
 		reach = (1 - g) / g
 	)
-	var nothing response[V]
-	*r = nothing
-	assign(m, start)
-	least := traceShare * total(m)
-	for done, h, tries := 0.0, 1.0, 0; done < 1; tries++ {
+	least := traceShare * total(start)
+	for h, tries := 1.0, 0; done < 1; tries++ {
 		if tries == 10_000 {
 			return false
 		}
 		h = min(h, 1-done)
-		floor := traceShare * max(total(m), least)
+		mass := max(total(m), least)
+		floor := traceShare * mass
 		var base, y, gain, first V
 		assign(&base, m)
 		assign(&y, m)
@@ -94,7 +67,7 @@ func (c *vapours[V]) grow(m, start *V, seconds float64, gas *ramp[V], r *respons
 		var st stage[V]
 		solved := true
 		for part := 0; part < 2 && solved; part++ {
-			solved = c.relax(&y, &base, g*h*seconds, done+h*(g+(1-g)*float64(part)), floor, gas, &st)
+			solved = c.relax(&y, &base, g*h*seconds, done+h*(g+(1-g)*float64(part)), floor, &st)
 			for s := range len(y) {
 				gain[s] = st.damping[s] * (gain[s] + st.swept[s])
 				if part == 0 {
@@ -109,7 +82,13 @@ func (c *vapours[V]) grow(m, start *V, seconds float64, gas *ramp[V], r *respons
 		if solved {
 			excess = 0
 			for s := range len(y) {
-				miss, allowed := math.Abs(y[s]-(*m)[s]-first[s]*(1/g))*st.memory[s], growthTolerance*(max(y[s], (*m)[s])+floor)
+				change, size := math.Abs(y[s]-(*m)[s]), max(y[s], (*m)[s])+floor
+				// The first term vanishes at an inflection, where only the second keeps a step short.
+				miss := (math.Abs(y[s]-(*m)[s]-first[s]*(1/g)) + 0.2*change*change*fast.Rough(mass)) * st.memory[s]
+				if st.critical && st.memory[s] > 0.5 { // Errors then grow as the change does.
+					size = min(size, 20*change+0.003*size)
+				}
+				allowed := growthTolerance * size
 				if miss > 0.04*allowed { // Smaller misses do not affect resize.
 					excess = max(excess, miss/allowed)
 				}
@@ -156,7 +135,7 @@ func resize(excess float64) float64 {
 // relax solves m = base + h ṁ(m) for the gas at a fraction of the substep, from the guess in m.
 // With the radius and the other species held, each species' equation is a quadratic with one
 // root that is not negative, however stiff it is; a few rounds then update what was held.
-func (c *vapours[V]) relax(m, base *V, h, at, floor float64, gas *ramp[V], st *stage[V]) bool {
+func (c *vapours[V]) relax(m, base *V, h, at, floor float64, st *stage[V]) bool {
 	for range 12 {
 		var d droplet
 		c.describe(m, &d)
@@ -167,15 +146,17 @@ func (c *vapours[V]) relax(m, base *V, h, at, floor float64, gas *ramp[V], st *s
 				continue
 			}
 			guess := (*m)[s]
-			e := c.species[s].exchange(&d, guess, gas.saturated[s]+at*gas.saturatedChange[s])
+			gas, saturated := c.species[s].ramp.at(at)
+			e := c.species[s].exchange(&d, guess, saturated)
 			swept := h * e.conductance
-			supply, loss := (*base)[s]+swept*(gas.gas[s]+at*gas.gasChange[s]), swept*e.pure
+			supply, loss := (*base)[s]+swept*gas, swept*e.pure
 			x, damping := max(0, supply-loss), 1.0
 			if supply > 0 && e.rest > 0 {
 				x, damping = dissolved(supply, loss, e.rest)
 			}
 			// Growth lowers the Kelvin factor, which feeds growth. Newton's step allows for it.
-			if feedback := damping * loss * e.activity * c.species[s].Kelvin * d.curvature * c.species[s].Volume; x > 0 && feedback > 1e-3*d.volume {
+			if feedback := damping * loss * e.activity * c.species[s].kelvin * d.curvature * c.species[s].Volume; x > 0 && feedback > 1e-3*d.volume {
+				st.critical = st.critical || feedback > 1.5*d.volume*(1-damping)
 				boost := 1 / (1 - min(0.9, feedback/(3*d.volume)))
 				x, damping = max(x/2, guess+(x-guess)*boost), damping*boost
 			}

@@ -7,12 +7,10 @@ import (
 	"github.com/motes/motes/kernels/team"
 )
 
-// Tolerances of a box's gas, relative to the mean difference that drives the exchange, and to the gas itself.
+// Tolerances of a box's gas, relative to its [vapour.scale].
 const (
 	rampTolerance   = 1.5e-4
-	rampFloor       = 3e-7
 	newtonTolerance = 5e-5
-	newtonFloor     = 1e-7
 )
 
 // Condense3 is the implicit, error-controlled integrator. In each substep the gas follows a
@@ -20,32 +18,38 @@ const (
 // ramp that agrees with what the particles then take up. The substep is as long as a ramp fits.
 //
 //motes:kernel blocks=2
-func Condense3(t *team.Team, a *CondenseArgs) { condense[[3]float64](t, a) }
+func Condense3(t *team.Team, a *CondenseArgs) {
+	var room [3]vapour
+	condense[[3]float64](t, a, team.Common(t, &room)[:])
+}
 
 // Condense8 is Condense3 for up to 8 species.
 //
 //motes:kernel threads=128 per=8 blocks=3
-func Condense8(t *team.Team, a *CondenseArgs) { condense[[8]float64](t, a) }
+func Condense8(t *team.Team, a *CondenseArgs) {
+	var room [8]vapour
+	condense[[8]float64](t, a, team.Common(t, &room)[:])
+}
 
 // Condense32 is Condense3 for up to 32 species.
 //
 //motes:kernel threads=128 per=8 blocks=3
-func Condense32(t *team.Team, a *CondenseArgs) { condense[[MaxSpecies]float64](t, a) }
+func Condense32(t *team.Team, a *CondenseArgs) {
+	var room [MaxSpecies]vapour
+	condense[[MaxSpecies]float64](t, a, team.Common(t, &room)[:])
+}
 
-func condense[V Vector](t *team.Team, a *CondenseArgs) {
+func condense[V Vector](t *team.Team, a *CondenseArgs, room []vapour) {
 	b := a.box(t.Job())
-	c := newVapours[V](t, a, &b)
+	c := newVapours[V](t, a, &b, room)
 	trial := Particles{Mass: a.floats(t), Stride: a.Slots}
 	emptied := false
-	var trend V // kg/(m³ s), of the uptake in the last substep. A good guess saves a sweep.
-	for s := range len(trend) {
-		if !c.moves(s) {
-			continue
-		}
-		trend[s] = b.gas[s].Transfer / (b.volume * b.seconds)
-		if len(a.Before) > 0 && !c.holds(s) {
-			start := min(c.gas[s], a.Before[t.Job()*len(b.gas)+s].Concentration)
-			c.source[s], c.gas[s] = (c.gas[s]-start)/b.seconds, start
+	for s := range t.Tend(len(c.species)) {
+		v := &c.species[s]
+		v.trend = b.gas[s].Transfer / (b.volume * b.seconds) * float64(flag(c.moves(s)))
+		if len(a.Before) > 0 && c.moves(s) && !v.held {
+			start := min(v.gas, a.Before[t.Job()*len(b.gas)+s].Concentration)
+			v.source, v.gas = (v.gas-start)/b.seconds, start
 		}
 	}
 	for left, h, tries := b.seconds, b.seconds, 0; left > 0 && c.airInRange(); tries++ {
@@ -59,92 +63,113 @@ func condense[V Vector](t *team.Team, a *CondenseArgs) {
 		if c.Updraft != 0 {
 			h = min(h, 4/math.Abs(c.Updraft)) // 0.04 K, over which the coefficients are held.
 		}
-		var uptake V
-		for s := range len(uptake) {
-			uptake[s] = min(c.supply(s, h), trend[s]*h)
-		}
-		excess := c.attempt(t, &b, &trial, h, &uptake)
+		excess := c.attempt(t, &b, &trial, h)
 		if excess < unconverged && h < 1e-12*b.seconds { // A sudden change, such as a cluster that flies apart.
 			excess = min(excess, 1)
 		}
+		for s := range t.Tend(len(c.species)) {
+			v := &c.species[s]
+			if v.uptake = v.sums.uptake; excess <= 1 {
+				v.trend = v.uptake / h
+			} else if excess == unconverged {
+				v.trend = 0
+			}
+		}
 		if excess <= 1 {
-			volume := c.volume
-			c.settle(t, &b, &b.Particles, &trial, &uptake, h)
+			c.settle(t, &b, &b.Particles, &trial, h)
 			for i := range acceptVectors[V](t, len(b.Number), &b, &trial, &emptied).Rest() {
-				if b.Number[i] != 0 {
-					var m V
-					load(&trial, i, len(b.species), &m)
+				var m V
+				if load(&trial, i, len(b.species), &m); b.Number[i] != 0 {
 					store(&b.Particles, i, len(b.species), &m)
 					emptied = emptied || total(&m) == 0
 				}
 			}
-			for s := range len(trend) {
-				trend[s] = uptake[s] / h
-				c.source[s] *= volume / c.volume // What is still to come is a mass, in a box that may have expanded.
-			}
 			left -= h
-		}
-		for s := range len(trend) {
-			trend[s] *= float64(flag(excess < unconverged))
 		}
 		h *= resize(excess)
 	}
 	c.finish(t, a, &b, emptied)
 }
 
-// sweep holds sums over a box's particles of their response to a ramp.
-type sweep[V Vector] struct {
-	uptake  V // kg/m³
-	traffic V // kg/m³, gains and losses alike
-	sink    V // how uptake depends on the gas, through particles that are slow to respond
-	buffer  V // the same through those that keep up with it
-	bend    V // kg/m³, half the uptake less its mean over time
+// search is the state of one vapour in the search for a substep's ramp. Meanwhile its uptake is a guess.
+type search struct {
+	ramp   ramp
+	trend  float64 // kg/(m³ s), of the uptake in the last substep. A good guess saves a sweep.
+	late   float64 // How far the ramp's mean lies from its middle towards its end, 0 to ½.
+	sums   sweep[float64]
+	excess float64 // the ramp's error over its tolerance, or unconverged
 }
 
-// attempt writes the masses after h seconds to trial, and replaces the guess
-// in uptake [kg/m³] by what they took. It returns the error over its tolerance.
-func (c *vapours[V]) attempt(t *team.Team, b *box, trial *Particles, h float64, uptake *V) float64 {
-	var late V // How far the ramp's mean lies from its middle towards its end, 0 to ½.
+// sweep holds sums over a box's particles of their response to a ramp.
+type sweep[T any] struct {
+	uptake  T // kg/m³
+	traffic T // kg/m³, gains and losses alike
+	sink    T // how uptake depends on the gas, through particles that are slow to respond
+	buffer  T // the same through those that keep up with it
+	bend    T // kg/m³, half the uptake less its mean over time
+}
+
+// attempt writes the masses after h seconds to trial, and their sums to the vapours. It returns the error over its tolerance.
+func (c *vapours[V]) attempt(t *team.Team, b *box, trial *Particles, h float64) float64 {
+	for s := range t.Tend(len(c.species)) {
+		v := &c.species[s]
+		v.uptake, v.late, v.excess = min(v.supply(h), v.trend*h), 0, 0
+	}
 	for range 10 {
-		path := c.ramp(uptake, &late, h)
-		sums, ok := c.sweep(t, b, trial, h, &path)
-		if !ok {
+		if c.aim(t, h); !c.sweep(t, b, trial, h) {
 			break
 		}
-		converged, excess := true, 0.0
-		for s := range len(late) {
-			z, buffer := sums.sink[s], sums.buffer[s]
-			if !c.moves(s) {
-				continue
-			}
-			share, lever := c.coupling(s)
-			gas := c.gas[s] + c.source[s]*h
-			drive := sums.traffic[s] / max(z+buffer, 1e-30)
-			if saturated := c.species[s].Saturated; saturated > 0 { // Particles that evaporate wholly show no response.
-				drive = min(drive, gas+saturated+sums.traffic[s]/10)
-			}
-			slope := path.gasChange[s] - share*path.saturatedChange[s]
-			change := slope / max(1-2*late[s], 1e-12) // of the drive, over the substep
-
-			residual, fitted := (*uptake)[s]-sums.uptake[s], lateness(z*lever/(1+buffer*lever))
-			shift := (fitted - late[s]) * change
-			step := (residual - z*shift) / (1 + lever*(z*(0.5+fitted)+buffer))
-			floor := newtonFloor * gas
-			converged = converged && math.Abs(lever*(0.5+fitted)*step+shift) <= newtonTolerance*drive+floor &&
-				lever*math.Abs(residual-step) <= newtonTolerance*(drive+sums.traffic[s])+floor
-			(*uptake)[s], late[s] = min(c.supply(s, h), (*uptake)[s]-step), fitted
-
-			// Slow particles that responded linearly would bend by z slope/12. The rest is error.
-			if miss := lever * math.Abs(sums.bend[s]-z*slope/12) / (1 + (z+buffer)*lever); miss != 0 {
-				excess = max(excess, miss/(rampTolerance*drive+rampFloor*gas))
+		for s := range t.Tend(len(c.species)) {
+			if c.moves(s) {
+				c.correct(&c.species[s], h)
 			}
 		}
-		if converged {
-			*uptake = sums.uptake
-			return min(excess, unconverged/2)
+		excess := 0.0
+		for s := range c.species {
+			excess = max(excess, c.species[s].excess)
+		}
+		if excess < unconverged {
+			return excess
 		}
 	}
 	return unconverged
+}
+
+// correct judges a vapour's ramp by the last sweep, and takes a step of Newton's method in its uptake.
+func (c *vapours[V]) correct(v *vapour, h float64) {
+	sums, z, buffer := &v.sums, v.sums.sink, v.sums.buffer
+	share, lever := c.coupling(v)
+	gas := v.gas + v.source*h
+	drive := sums.traffic / max(z+buffer, 1e-30)
+	if v.saturated > 0 { // Particles that evaporate wholly show no response.
+		drive = min(drive, gas+v.saturated+sums.traffic/10)
+	}
+	slope := v.ramp.gasChange - share*v.ramp.saturatedChange
+	change := slope / max(1-2*v.late, 1e-12) // of the drive, over the substep
+
+	residual, fitted := v.uptake-sums.uptake, lateness(z*lever/(1+buffer*lever))
+	shift := (fitted - v.late) * change
+	step := (residual - z*shift) / (1 + lever*(z*(0.5+fitted)+buffer))
+	converged := math.Abs(lever*(0.5+fitted)*step+shift) <= newtonTolerance*v.scale(gas, drive) &&
+		lever*math.Abs(residual-step) <= newtonTolerance*v.scale(gas, drive+sums.traffic)
+	v.uptake, v.late, v.excess = min(v.supply(h), v.uptake-step), fitted, 0
+
+	// Slow particles that responded linearly would bend by z slope/12. The rest is error.
+	if miss := lever * math.Abs(sums.bend-z*slope/12); !converged {
+		v.excess = unconverged
+	} else if miss != 0 {
+		v.excess = min(unconverged/2, miss/((1+(z+buffer)*lever)*rampTolerance*v.scale(gas, drive)))
+	}
+}
+
+// scale returns the error in the gas [kg/m³] that would change the particles' masses by about
+// as much again, given the mean difference that drives the exchange.
+func (v *vapour) scale(gas, drive float64) float64 {
+	if gas >= 4*v.saturated {
+		return drive + 2e-3*gas
+	}
+	// Particles that activate or evaporate magnify an error. Below saturation, those in equilibrium forgive it.
+	return 0.1*drive + gas*(2e-6+0.1*max(0, 1-gas/v.saturated))
 }
 
 // lateness returns 1/(1 - exp(-z)) - 1/z - ½. A ramp whose mean lies that late
@@ -158,45 +183,38 @@ func lateness(z float64) float64 {
 
 // coupling returns how much of a change in saturation reaches the drive, and how many times
 // over an uptake lowers the drive, counting the warming that it causes.
-func (c *vapours[V]) coupling(s int) (share, lever float64) {
-	sp := &c.species[s]
-	lever = float64(flag(!c.holds(s)))
-	if !c.thermal() || sp.Saturated == 0 {
+func (c *vapours[V]) coupling(v *vapour) (share, lever float64) {
+	lever = float64(flag(!v.held))
+	if !c.thermal() || v.saturated == 0 {
 		return 0, lever
 	}
-	share = min(1, c.gas[s]/sp.Saturated)
-	if !c.Heating || sp.VapourPressure != 0 {
+	share = min(1, v.gas/v.saturated)
+	if !c.Heating || v.VapourPressure != 0 {
 		return share, lever
 	}
-	x := sp.LatentHeat / c.air.Temperature
-	return share, lever + share*sp.Saturated*x*x*sp.MolarMass/(formulas.GasConstant*formulas.AirHeatCapacity*c.air.Density())
+	x := v.LatentHeat / c.air.Temperature
+	return share, lever + share*v.saturated*x*x*v.MolarMass/(formulas.GasConstant*formulas.AirHeatCapacity*c.air.Density())
 }
 
-// ramp returns the path to the state that an uptake implies. Concentrations
+// aim sets each ramp towards the state that the uptakes imply. Concentrations
 // are per m³ at the substep's start, so expansion raises the saturated one.
-func (c *vapours[V]) ramp(uptake, late *V, h float64) (r ramp[V]) {
-	var temperature, expansion float64
-	if c.thermal() {
-		temperature, _, expansion = c.after(uptake, h)
-	}
-	for s := range len(r.gas) {
-		if !c.moves(s) {
-			continue
+func (c *vapours[V]) aim(t *team.Team, h float64) {
+	for s := range t.Tend(len(c.species)) {
+		v, rise := &c.species[s], 0.0
+		if c.thermal() && c.moves(s) {
+			temperature, _, expansion := c.after(h)
+			rise = c.verdict.saturation(&v.Species, temperature)*expansion - v.saturated
 		}
-		saturated, rise, early := c.species[s].Saturated, 0.0, 2*(*late)[s]
-		if c.thermal() {
-			rise = c.verdict.saturation(&c.species[s].Species, temperature)*expansion - saturated
-		}
-		gain := (c.source[s]*h - (*uptake)[s]) * float64(flag(!c.holds(s)))
-		r.gas[s], r.gasChange[s] = c.gas[s]+early*gain, (1-early)*gain
-		r.saturated[s], r.saturatedChange[s] = saturated+early*rise, (1-early)*rise
+		gain, early := (v.source*h-v.uptake)*float64(flag(!v.held)), 2*v.late
+		v.ramp = ramp{v.gas + early*gain, (1 - early) * gain, v.saturated + early*rise, (1 - early) * rise}
 	}
-	return r
 }
 
-func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64, gas *ramp[V]) (sums sweep[V], ok bool) {
-	ok = true
-	for i := range sweepVectors(t, len(b.Number), c, b, trial, h, gas, &sums, &ok).Rest() {
+// sweep takes every particle along the ramps. It reports whether all reached the end.
+func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64) bool {
+	var sums sweep[V]
+	ok := true
+	for i := range sweepVectors(t, len(b.Number), c, b, trial, h, &sums, &ok).Rest() {
 		var start, m V
 		load(&b.Particles, i, len(b.species), &start)
 		n := b.Number[i]
@@ -204,7 +222,10 @@ func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64, ga
 			continue
 		}
 		var r response[V]
-		ok = c.glide(&m, &start, h, gas, &r) || c.grow(&m, &start, h, gas, &r)
+		assign(&m, &start)
+		if done := c.glide(&m, &start, h, &r); done < 1 {
+			ok = c.grow(&m, &start, h, done, &r)
+		}
 		store(trial, i, len(b.species), &m)
 		for s := range len(m) {
 			change := m[s] - start[s]
@@ -227,6 +248,16 @@ func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64, ga
 			sums.traffic[s], sums.sink[s], sums.buffer[s], sums.bend[s] = four[0], four[1], four[2], four[3]
 		}
 	}
+	if !ok {
+		sums.uptake[0] = math.NaN() // So the sum tells every member.
+	}
 	sumEach(t, &sums.uptake, len(b.species))
-	return sums, t.MaxInt32(flag(!ok)) == 0
+	for range t.Tend(1) {
+		for s := range len(sums.uptake) {
+			if s < len(c.species) {
+				c.species[s].sums = sweep[float64]{sums.uptake[s], sums.traffic[s], sums.sink[s], sums.buffer[s], sums.bend[s]}
+			}
+		}
+	}
+	return !math.IsNaN(sums.uptake[0])
 }

@@ -3,6 +3,7 @@ package aerosol
 import (
 	"math"
 
+	"github.com/motes/motes/kernels/fast"
 	"github.com/motes/motes/kernels/formulas"
 	"github.com/motes/motes/kernels/team"
 )
@@ -119,9 +120,9 @@ func deposit[V Vector](t *team.Team, a *DepositArgs) {
 		if charged {
 			x.charge = b.Charge[i]
 		}
-		memo, key := Memo{}, hash(hash(hash(conditions, x.mass), x.volume), x.charge)|1
+		memo, key := Memo{}, uint64(1)
 		if len(memos) > 0 {
-			memo = memos[i]
+			memo, key = memos[i], hash(hash(hash(conditions, x.mass), x.volume), x.charge)|1
 		}
 		if memo.Key != key {
 			memo = Memo{key, decay(a.lossRate(&wall, &user, x, shape, b.air) * b.seconds)}
@@ -182,7 +183,7 @@ func (a *DepositArgs) lossRate(w *Wall, user *caller, x body, shape formulas.Sha
 	case LayerWall:
 		return formulas.LayerLoss(x.mass, shape.WallDiffusivity(x.volume, air), air.Temperature, w.Size[0], w.Size[1], w.Thickness, w.Exponent)
 	case MeasuredWall:
-		return w.Factor * interpolate(a.LogDiameters, a.Rate, math.Log(2*shape.MobilityRadius(x.volume, air)))
+		return w.Factor * interpolate(a.LogDiameters, a.Rate, fast.Log(2*shape.MobilityRadius(x.volume, air)))
 	}
 	drift := formulas.NewDrift(shape.Particle(x.mass, x.volume, x.charge, air), air, w.Eddy, w.Field)
 	if w.Model == SphereWall {

@@ -132,17 +132,6 @@ func (m *moments) sum(t *team.Team) {
 	*m = moments{x[0], x[1], x[2], x[3]}
 }
 
-// entropy returns the mixing entropy of the particle in slot i, given its mass.
-func (p *Particles) entropy(i int, mass float64, species int) (h float64) {
-	if species == 1 {
-		return 0
-	}
-	for s := range species {
-		h += formulas.Entropy(p.Mass[s*p.Stride+i] / mass)
-	}
-	return h
-}
-
 // regroup merges the pool into the first slots of to, target of them at most, and frees the others.
 // Number, charge and every species are conserved, and only equal charges merge.
 //

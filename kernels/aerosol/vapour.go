@@ -35,165 +35,104 @@ type CondenseArgs struct {
 	Options []Condensation
 	// Before is the gas as the step began. The implicit integrator feeds in what has been added
 	// since, at a steady rate: all at once, a vapour that condenses within a step would come out too low.
-	Before  []Gas
-	Held    []uint32 // a bit for each species whose gas is prescribed, and so does not run down
-	Vapours []Vapour // scratch, by seat and species
+	Before []Gas
+	Held   []uint32 // a bit for each species whose gas is prescribed, and so does not run down
 }
 
 // CondenseNeed returns the scratch that they use: a second copy of a box's masses.
 func CondenseNeed(slots, species int) Need { return Need{Floats: slots * species} }
 
-// Vapour holds one species' coefficients in the air of one box.
-type Vapour struct {
+// vapour is one species in the air of one box.
+type vapour struct {
 	Species
-	Saturated float64 // kg/m³ over the flat, pure surface
-	Kelvin    float64 // the Kelvin length; with mixed tension, per N/m
-	Path      float64 // the vapour's mean free path
-	HeatPath  float64
-	Latent    float64 // see formulas.LatentResistance
+	saturated float64 // kg/m³ over the flat, pure surface
+	kelvin    float64 // the Kelvin length; with mixed tension, per N/m
+	path      float64 // the vapour's mean free path
+	heatPath  float64
+	latent    float64 // see formulas.LatentResistance
 
 	// Of the rest of a particle, what counts as a kg of this species: per κ-weighted m³, and per mole.
-	PerSolute, PerMole float64
+	perSolute, perMole float64
+
+	gas    float64 // kg/m³
+	source float64 // kg/(m³ s)
+	uptake float64 // kg/m³, by the particles in this substep
+	taken  float64 // kg, by the particles so far
+	held   bool    // the gas is prescribed
+	search
+}
+
+// supply returns the most [kg/m³] that the particles can take up in h seconds.
+func (v *vapour) supply(h float64) float64 {
+	if v.held {
+		return math.MaxFloat64
+	}
+	return v.gas + v.source*h
 }
 
 // vapours is a box's gas phase during a step. Every member keeps the same copy.
 type vapours[V Vector] struct {
 	Condensation
-	species []Vapour // shared by the team
+	species []vapour // see team.Common
 	moving  uint32   // a bit for each species that partitions
-	held    uint32
-	heat    bool // some have a latent heat that matters
+	heat    bool     // some have a latent heat that matters
 	air     formulas.Air
 	volume  float64
-	gas     V       // kg/m³
-	source  V       // kg/(m³ s)
-	taken   V       // kg, by the particles so far
 	verdict verdict // on a user's vapour pressures
 }
 
-func newVapours[V Vector](t *team.Team, a *CondenseArgs, b *box) (c vapours[V]) {
-	n := len(b.species)
-	c.Condensation, c.species, c.air, c.volume = a.Options[own(t, len(a.Options))], a.Vapours[t.Seat()*n:][:n], b.air, b.volume
-	for s := range len(c.gas) {
-		if s < n {
-			c.gas[s] = b.gas[s].Concentration
-			c.moving |= uint32(flag(b.gas[s].Partitions)) << uint32(s)
-			c.heat = c.heat || c.Latent && b.gas[s].Partitions && b.species[s].LatentHeat > 0
+func newVapours[V Vector](t *team.Team, a *CondenseArgs, b *box, room []vapour) (c vapours[V]) {
+	c.Condensation, c.species, c.air, c.volume = a.Options[own(t, len(a.Options))], room[:len(b.species)], b.air, b.volume
+	for s := range t.Tend(len(c.species)) {
+		v := &c.species[s]
+		v.Species, v.gas, v.source, v.taken = b.species[s], b.gas[s].Concentration, 0, 0
+		v.Accommodation *= c.Accommodation
+		v.held = len(a.Held) > 0 && a.Held[own(t, len(a.Held))]>>uint32(s)&1 != 0
+		v.perSolute, v.perMole = 0, 0
+		if c.Activity == KappaActivity && v.Phase != Other {
+			v.perSolute = 1 / v.Volume
+		} else if c.Activity != PureActivity && (v.Phase != Other || !c.PureSolutes) {
+			v.perMole = v.MolarMass
 		}
+		c.refresh(v)
 	}
-	if len(a.Held) > 0 {
-		c.held = a.Held[own(t, len(a.Held))]
+	for s := range c.species {
+		c.moving |= uint32(flag(b.gas[s].Partitions)) << uint32(s)
+		c.heat = c.heat || b.gas[s].Partitions && c.species[s].latent != 0
 	}
-	c.refresh(t, b)
 	return c
 }
 
 func (c *vapours[V]) moves(s int) bool { return c.moving>>(uint32(s)&31)&1 != 0 }
 
-func (c *vapours[V]) holds(s int) bool { return c.held>>(uint32(s)&31)&1 != 0 }
-
-// supply returns the most of a vapour [kg/m³] that the particles can take up in h seconds.
-func (c *vapours[V]) supply(s int, h float64) float64 {
-	if c.holds(s) {
-		return math.MaxFloat64
-	}
-	return c.gas[s] + c.source[s]*h
-}
-
 // thermal reports whether the step changes the air.
 func (c *vapours[V]) thermal() bool { return c.Heating || c.Updraft != 0 }
 
 // refresh works out all that depends on the air.
-func (c *vapours[V]) refresh(t *team.Team, b *box) {
+func (c *vapours[V]) refresh(v *vapour) {
 	temperature := c.air.Temperature
-	for s := range t.Each(len(c.species)) {
-		v := Vapour{Species: b.species[s], HeatPath: formulas.HeatFreePath(c.air)}
-		v.Accommodation *= c.Accommodation
-		v.Saturated = c.verdict.saturation(&v.Species, temperature)
-		v.Path = formulas.VapourFreePath(v.Diffusivity, v.MolarMass, temperature)
-		v.Kelvin = float64(flag(c.Kelvin)) * formulas.KelvinLength(v.Volume, v.MolarMass, 1, temperature)
-		v.Latent = float64(flag(c.Latent)) * formulas.LatentResistance(v.LatentHeat, v.Diffusivity, v.MolarMass, temperature)
-		if !c.MixedTension {
-			v.Kelvin *= v.Tension
-		}
-		if c.Activity == KappaActivity && v.Phase != Other {
-			v.PerSolute = 1 / v.Volume
-		} else if c.Activity != PureActivity && (v.Phase != Other || !c.PureSolutes) {
-			v.PerMole = v.MolarMass
-		}
-		c.species[s] = v
+	v.saturated = c.verdict.saturation(&v.Species, temperature)
+	v.path, v.kelvin, v.latent = formulas.VapourFreePath(v.Diffusivity, v.MolarMass, temperature), 0, 0
+	v.heatPath = formulas.HeatFreePath(c.air)
+	if c.Kelvin {
+		v.kelvin = formulas.KelvinLength(v.Volume, v.MolarMass, 1, temperature)
 	}
-	t.Barrier()
-}
-
-// droplet holds the sums over a particle's species.
-type droplet struct {
-	volume, moles, solute float64
-	radius, inverse       float64
-	curvature             float64 // times a Vapour's Kelvin, the logarithm of its Kelvin factor
-	cooling               float64 // the transition factor for heat
-}
-
-func (c *vapours[V]) describe(m *V, d *droplet) {
-	var volume, moles, solute float64
-	for s := range len(*m) {
-		if s < len(c.species) {
-			v := &c.species[s]
-			volume, moles, solute = volume+(*m)[s]*v.Volume, moles+(*m)[s]*v.Moles, solute+(*m)[s]*v.Solute
-		}
+	if !c.MixedTension {
+		v.kelvin *= v.Tension
 	}
-	if d.volume, d.moles, d.solute = volume, moles, solute; volume == 0 {
-		return
-	}
-	inverse := formulas.InverseRadius(volume)
-	d.radius, d.inverse, d.curvature, d.cooling = 3/(4*math.Pi)*volume*inverse*inverse, inverse, inverse, 1
-	if c.heat {
-		d.cooling = formulas.TransitionFactor(c.species[0].HeatPath*inverse, 1)
-	}
-	if c.MixedTension {
-		tension := 0.0
-		for s := range len(*m) {
-			if s < len(c.species) {
-				tension += (*m)[s] * c.species[s].Volume * c.species[s].Tension
-			}
-		}
-		d.curvature *= tension / volume
+	if c.Latent {
+		v.latent = formulas.LatentResistance(v.LatentHeat, v.Diffusivity, v.MolarMass, temperature)
 	}
 }
 
-// exchange is how a particle trades one species. With m of it, the particle gains
-//
-//	conductance × (gas - pure × m/(m + rest))  kg/s.
-type exchange struct {
-	conductance float64 // m³/s
-	pure        float64 // kg/m³ over a pure droplet of this size
-	rest        float64 // kg of the species that would dilute it as much as the others do
-	activity    float64
-}
-
-func (v *Vapour) exchange(d *droplet, m, saturated float64) (e exchange) {
-	transition := formulas.TransitionFactor(v.Path*d.inverse, v.Accommodation)
-	e.conductance = formulas.TransferCoefficient(d.radius, v.Diffusivity, transition)
-	if saturated == 0 {
-		return e
-	}
-	e.pure = saturated * formulas.KelvinFactor(v.Kelvin*d.curvature)
-	e.rest = d.solute*v.PerSolute + math.Abs(d.moles-m*v.Moles)*v.PerMole // Rounding may give either sign.
-	e.activity = formulas.Activity(m, e.rest)
-	if v.Latent != 0 {
-		e.conductance *= formulas.LatentFactor(v.Latent*e.activity*e.pure*transition, d.cooling)
-	}
-	return e
-}
-
-// after returns the air h seconds on, when the particles have taken up the given kg/m³,
+// after returns the air h seconds on, when the particles have had their uptake,
 // and the factor by which it has expanded. Its heat capacity and density are those of dry air.
-func (c *vapours[V]) after(uptake *V, h float64) (temperature, pressure, expansion float64) {
+func (c *vapours[V]) after(h float64) (temperature, pressure, expansion float64) {
 	work := formulas.Gravity * c.Updraft * h
 	heat := 0.0
-	for s := range len(c.gas) {
+	for s := range c.species {
 		if c.Heating && c.moves(s) {
-			heat += c.species[s].LatentHeat * (*uptake)[s]
+			heat += c.species[s].LatentHeat * c.species[s].uptake
 		}
 	}
 	temperature = c.air.Temperature + (heat/c.air.Density()-work)/formulas.AirHeatCapacity
@@ -202,30 +141,34 @@ func (c *vapours[V]) after(uptake *V, h float64) (temperature, pressure, expansi
 }
 
 // settle ends a substep of h seconds that moved the masses from one copy to another. It takes
-// the uptake [kg/m³] from the gas; where there is too little, every gain shrinks in proportion.
-func (c *vapours[V]) settle(t *team.Team, b *box, from, to *Particles, uptake *V, h float64) {
-	for s := range len(c.gas) {
-		supply := c.supply(s, h)
-		if c.moves(s) && (*uptake)[s] > supply {
-			(*uptake)[s] = ration(t, b.Number, from.Mass[s*from.Stride:], to.Mass[s*to.Stride:], supply)
+// the uptake from the gas; where there is too little, every gain shrinks in proportion.
+func (c *vapours[V]) settle(t *team.Team, b *box, from, to *Particles, h float64) {
+	for s := range c.species {
+		if v := &c.species[s]; v.uptake > v.supply(h) {
+			uptake := ration(t, b.Number, from.Mass[s*from.Stride:], to.Mass[s*to.Stride:], v.supply(h))
+			for range t.Tend(1) {
+				v.uptake = uptake
+			}
 		}
-		if !c.holds(s) {
-			c.gas[s] = max(0, supply-(*uptake)[s])
+	}
+	for s := range t.Tend(len(c.species)) {
+		v := &c.species[s]
+		if v.taken += v.uptake * c.volume; !v.held {
+			v.gas = max(0, v.supply(h)-v.uptake)
 		}
-		c.taken[s] += (*uptake)[s] * c.volume
 	}
 	if !c.thermal() {
 		return
 	}
-	temperature, pressure, expansion := c.after(uptake, h)
+	temperature, pressure, expansion := c.after(h)
 	thinning := c.volume / (c.volume * expansion) // Of the volumes as rounded, so that no error builds up.
 	c.air, c.volume = formulas.NewAir(temperature, pressure), c.volume*expansion
 	b.scale(t, thinning)
-	for s := range len(c.gas) {
-		c.gas[s] *= thinning
+	for s := range t.Tend(len(c.species)) {
+		v := &c.species[s]
+		v.gas, v.source = v.gas*thinning, v.source*thinning // What is still to come is a mass too.
+		c.refresh(v)
 	}
-	t.Barrier() // All are done with the old coefficients.
-	c.refresh(t, b)
 }
 
 // ration is the inventory limiter for one species. It returns the uptake that is left.
@@ -274,16 +217,13 @@ func (c *vapours[V]) finish(t *team.Team, a *CondenseArgs, b *box, emptied bool)
 		a.fail(t, b, AirOutOfRange, c.air.Temperature)
 		return
 	}
-	if !t.Leader() {
-		return
+	if t.Leader() {
+		b.meta.Temperature, b.meta.Pressure, b.meta.Volume = c.air.Temperature, c.air.Pressure, c.volume
 	}
-	b.meta.Temperature, b.meta.Pressure, b.meta.Volume = c.air.Temperature, c.air.Pressure, c.volume
-	for s := range len(c.gas) {
-		if s < len(b.gas) {
-			b.gas[s].Concentration, b.gas[s].Transfer = c.gas[s], c.taken[s]
-			if c.holds(s) {
-				b.gas[s].Book(c.taken[s])
-			}
+	for s := range t.Each(len(c.species)) {
+		v := &c.species[s]
+		if b.gas[s].Concentration, b.gas[s].Transfer = v.gas, v.taken; v.held {
+			b.gas[s].Book(v.taken)
 		}
 	}
 }

@@ -22,6 +22,12 @@ DEVICE uint64* sharedWords() {
   extern __shared__ uint64 words[];
   return words;
 }
+
+template <class T>
+DEVICE T* sharedValue() {
+  __shared__ __align__(16) T value;
+  return &value;
+}
 #endif
 
 class Team {
@@ -43,6 +49,8 @@ class Team {
     __syncthreads();
     if (gridDim.x > 1) meet();
   }
+
+  template <class T> DEVICE T* Common(T*) const { return sharedValue<T>(); }
 
   DEVICE double Sum(double x) { return reduce(one(x), 0.0, Plus())[0]; }
   DEVICE int64 Count(int64 n) { return reduce(one(n), 0LL, Plus())[0]; }

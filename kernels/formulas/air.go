@@ -5,7 +5,11 @@
 // Seinfeld & Pandis, Atmospheric Chemistry and Physics, 3rd ed. (2016).
 package formulas
 
-import "math"
+import (
+	"math"
+
+	"github.com/motes/motes/kernels/fast"
+)
 
 // Physical constants.
 const (
@@ -66,5 +70,5 @@ func MassConcentration(pressure, molarMass, temperature float64) float64 {
 
 // ThermalSpeed returns the mean speed [m/s] of a molecule or particle of the given mass [kg].
 func ThermalSpeed(mass, temperature float64) float64 {
-	return math.Sqrt(8 * Boltzmann / math.Pi * temperature * reciprocal(mass))
+	return math.Sqrt(8 * Boltzmann / math.Pi * temperature * fast.Reciprocal(mass))
 }

@@ -1,22 +1,26 @@
 package formulas
 
-import "math"
+import (
+	"math"
+
+	"github.com/motes/motes/kernels/fast"
+)
 
 // BrownianKernel returns the coagulation coefficient [m³/s] of two particles in
 // any regime (Fuchs 1964; S&P Table 13.1). It ignores charge.
 func BrownianKernel(a, b Particle, air Air) float64 {
 	da, db := a.Diffusivity(air), b.Diffusivity(air)
 	ca, cb := ThermalSpeed(a.Mass, air.Temperature), ThermalSpeed(b.Mass, air.Temperature)
-	ga, gb := transitionLength(2*a.Radius, 8/math.Pi*da*reciprocal(ca)), transitionLength(2*b.Radius, 8/math.Pi*db*reciprocal(cb))
+	ga, gb := transitionLength(2*a.Radius, 8/math.Pi*da*fast.Reciprocal(ca)), transitionLength(2*b.Radius, 8/math.Pi*db*fast.Reciprocal(cb))
 	r, d := a.Radius+b.Radius, da+db
 	reach, flux := r+math.Sqrt(ga*ga+gb*gb), r*math.Sqrt(ca*ca+cb*cb)
-	return 4 * math.Pi * r * d * reach * flux * reciprocal(r*flux+4*d*reach)
+	return 4 * math.Pi * r * d * reach * flux * fast.Reciprocal(r*flux+4*d*reach)
 }
 
 // transitionLength returns Fuchs's ((d+l)³ - s³)/(3dl) - d, in a form that does not cancel.
 func transitionLength(d, l float64) float64 {
 	s := math.Sqrt(d*d + l*l)
-	return l * ((3*d+l)*(d+s) - (d*d + d*s + s*s)) * reciprocal(3*d*(d+s))
+	return l * ((3*d+l)*(d+s) - (d*d + d*s + s*s)) * fast.Reciprocal(3*d*(d+s))
 }
 
 // CoulombPotential returns the electrostatic energy at contact, in units of kT

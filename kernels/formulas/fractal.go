@@ -1,6 +1,10 @@
 package formulas
 
-import "math"
+import (
+	"math"
+
+	"github.com/motes/motes/kernels/fast"
+)
 
 // Shape describes fractal agglomerates, after Naumann (2003), J. Aerosol Sci. 34, 1371.
 // The zero Shape is a compact sphere.
@@ -41,18 +45,18 @@ func (s Shape) WallDiffusivity(volume float64, air Air) float64 {
 
 // agglomerate returns the collision radius, and the drag as a radius over its slip factor.
 func (s Shape) agglomerate(volume float64, air Air) (radius, drag float64) {
-	logCount := math.Log(volume / SphereVolume(s.PrimaryRadius))
-	radius = s.PrimaryRadius * exp((logCount+math.Log(s.Filling))/s.Dimension)
+	logCount := fast.Log(volume / SphereVolume(s.PrimaryRadius))
+	radius = s.PrimaryRadius * fast.Exp((logCount+fast.Log(s.Filling))/s.Dimension)
 	continuum := radius * (-0.4898 + s.Dimension*(0.6353-0.06483*s.Dimension))
 	z := 6 / s.Dimension
-	area := s.PrimaryRadius * s.PrimaryRadius * exp(logCount*z/3) * ((z-2)*exp(-0.14*logCount) + 3 - z)
+	area := s.PrimaryRadius * s.PrimaryRadius * fast.Exp(logCount*z/3) * ((z-2)*fast.Exp(-0.14*logCount) + 3 - z)
 	effective := area / continuum
 	return radius, continuum / (1 + slipLength(effective, air)/effective)
 }
 
 // slipLength returns r (C - 1) for the slip factor C of Allen & Raabe (1985).
 func slipLength(radius float64, air Air) float64 {
-	return air.MeanFreePath * (1.142 + 0.588*exp(-0.999*radius/air.MeanFreePath))
+	return air.MeanFreePath * (1.142 + 0.588*fast.Exp(-0.999*radius/air.MeanFreePath))
 }
 
 // radiusOfDrag solves r/C(r) = drag, a quadratic for a given slip length.

@@ -1,6 +1,10 @@
 package formulas
 
-import "math"
+import (
+	"math"
+
+	"github.com/motes/motes/kernels/fast"
+)
 
 // Particle is what the rate of a process depends on.
 type Particle struct {
@@ -42,12 +46,12 @@ func InverseRadius(volume float64) float64 {
 //
 //	Cc = 1 + Kn (1.257 + 0.4 exp(-1.1/Kn)),  Kn = meanFreePath/radius.
 func SlipCorrection(radius, meanFreePath float64) float64 {
-	return 1 + meanFreePath*reciprocal(radius)*(1.257+0.4*exp(-1.1*reciprocal(meanFreePath)*radius))
+	return 1 + meanFreePath*fast.Reciprocal(radius)*(1.257+0.4*fast.Exp(-1.1*fast.Reciprocal(meanFreePath)*radius))
 }
 
 // Mobility returns Cc/(6πμr) [s/kg] for a sphere of the given radius [m].
 func Mobility(radius float64, air Air) float64 {
-	return SlipCorrection(radius, air.MeanFreePath) * reciprocal(6*math.Pi*air.Viscosity*radius)
+	return SlipCorrection(radius, air.MeanFreePath) * fast.Reciprocal(6*math.Pi*air.Viscosity*radius)
 }
 
 // Diffusivity returns kTB [m²/s] (Einstein 1905).
@@ -77,7 +81,7 @@ const creeping = 0.01
 func slowing(stokes float64) float64 {
 	re := stokes
 	for change := re; change > 1e-9*re; re -= change { // Newton's method, from above.
-		drag := 0.15 * exp(0.687*math.Log(re))
+		drag := 0.15 * fast.Exp(0.687*fast.Log(re))
 		change = (re + drag*(re-creeping) - stokes) / (1 + drag*(1.687-0.687*creeping/re))
 	}
 	return re / stokes
@@ -89,5 +93,5 @@ func Entropy(x float64) float64 {
 	if x <= 0 || x >= 1 {
 		return 0
 	}
-	return -x * math.Log(x)
+	return -x * fast.Log(x)
 }

@@ -1,6 +1,10 @@
 package formulas
 
-import "math"
+import (
+	"math"
+
+	"github.com/motes/motes/kernels/fast"
+)
 
 // WaterVapourPressure returns the saturation pressure [Pa] over liquid water,
 // supercooled too, at a temperature [K] (Buck 1981, with the 1996 coefficients).
@@ -19,7 +23,7 @@ func IceVapourPressure(temperature float64) float64 {
 // solution (Raoult) the two are moles of the species and of all others. For water they
 // are its volume and the sum of κ times volume over the solutes (Petters & Kreidenweis 2007).
 func Activity(own, rest float64) float64 {
-	return own * reciprocal(own+rest+1e-300)
+	return own * fast.Reciprocal(own+rest+1e-300)
 }
 
 // KelvinLength returns 2σM/(RTρ) [m] for a surface tension [N/m], and the molar
@@ -34,7 +38,7 @@ func KelvinFactor(curvature float64) float64 {
 	if curvature > 100 {
 		curvature = 100
 	}
-	return exp(curvature)
+	return fast.Exp(curvature)
 }
 
 // VapourFreePath returns 3D/c [m] for molecules of the given diffusivity [m²/s] and molar mass [kg/mol].
@@ -50,7 +54,7 @@ func HeatFreePath(air Air) float64 {
 // TransitionFactor returns the flux to a sphere over its continuum value, at a
 // Knudsen number (free path over radius) and an accommodation coefficient (Fuchs & Sutugin 1971).
 func TransitionFactor(knudsen, accommodation float64) float64 {
-	return 0.75 * accommodation * (1 + knudsen) * reciprocal(knudsen*(knudsen+1+0.283*accommodation)+0.75*accommodation)
+	return 0.75 * accommodation * (1 + knudsen) * fast.Reciprocal(knudsen*(knudsen+1+0.283*accommodation)+0.75*accommodation)
 }
 
 // TransferCoefficient returns 4πrDF [m³/s]. Times the vapour's excess over its
@@ -69,7 +73,7 @@ func LatentResistance(latentHeat, diffusivity, molarMass, temperature float64) f
 
 // LatentFactor returns 1/(1 + Z F/Fh), given Z F and Fh; see [LatentResistance].
 func LatentFactor(resistance, heatTransition float64) float64 {
-	return heatTransition * reciprocal(heatTransition+resistance)
+	return heatTransition * fast.Reciprocal(heatTransition+resistance)
 }
 
 // KoehlerSaturation returns the saturation ratio at which a particle holds

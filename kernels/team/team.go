@@ -10,13 +10,9 @@
 package team
 
 import (
-	"errors"
 	"iter"
-	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
-	"time"
 	"unsafe"
 )
 
@@ -26,51 +22,9 @@ type Team struct {
 	job, seat  int
 	round      int // Collectives alternate between two boards, so one barrier each is enough.
 	shared     *shared
-	_          [80]byte // Keeps members on separate cache lines.
-}
-
-type shared struct {
-	mu         sync.Mutex
-	wake       sync.Cond
-	waiting    atomic.Int32
-	generation atomic.Int64
-	abandoned  bool
-	eager      bool // Each member can have a core, so it is worth staying awake at a barrier.
-	floats     [2][]float64
-	ints       [2][]int
-	fours      [2][][4]float64
-	eights     [2][][8]int32
-	spare      []int // For sorting.
-}
-
-// New returns the members of a team in the given seat; see [Team.Seat].
-func New(size, seat int) []Team {
-	s := &shared{eager: size <= runtime.GOMAXPROCS(0)}
-	s.wake.L = &s.mu
-	for board := range 2 {
-		const line = 16 // Spare capacity keeps teams on separate cache lines.
-		s.floats[board], s.ints[board] = make([]float64, size, size+line), make([]int, size, size+line)
-		s.fours[board], s.eights[board] = make([][4]float64, size, size+line), make([][8]int32, size, size+line)
-	}
-	members := make([]Team, size)
-	for rank := range members {
-		members[rank] = Team{rank: rank, size: size, seat: seat, shared: s}
-	}
-	return members
-}
-
-// Assign gives a member its next job. It is for the device runtime.
-func Assign(t *Team, job int) { t.job = job }
-
-// ErrAbandoned is the panic of a member that waits for one that has given up.
-var ErrAbandoned = errors.New("team: another member failed")
-
-// Abandon releases the members that wait for t, which has panicked. It is for the device runtime.
-func Abandon(t *Team) {
-	t.shared.mu.Lock()
-	defer t.shared.mu.Unlock()
-	t.shared.abandoned = true
-	t.shared.wake.Broadcast()
+	shift      *shift
+	turn, next chan struct{} // It runs when it has received from turn, until it sends to next.
+	_          [56]byte      // Keeps members on separate cache lines.
 }
 
 // Job returns the index of the team's job in the launch.
@@ -91,6 +45,15 @@ func (t *Team) Each(n int) iter.Seq[int] {
 		}
 	}
 }
+
+// Common returns where to keep what all members work out alike, such as a box's coefficients. A goroutine keeps its
+// own copy, in room. On a GPU the threads of a block share one in fast memory, which starts undefined.
+// A kernel may have one such value, and writes to it only in a loop over [Team.Tend].
+func Common[T any](_ *Team, room *T) *T { return room }
+
+// Tend shares 0 to n-1 among the members that share a [Common] value: for i := range t.Tend(n). They wait
+// for each other before and after, so all must reach the loop and its end. It is no barrier for the whole team.
+func (t *Team) Tend(n int) iter.Seq[int] { return Span{0, n}.Rest() }
 
 // Span is the indices from First up to End.
 type Span struct{ First, End int }
@@ -122,42 +85,6 @@ func (t *Team) Barrier() {
 	if t.size > 1 {
 		t.wait()
 	}
-}
-
-func (t *Team) wait() {
-	s := t.shared
-	generation := s.generation.Load()
-	if s.waiting.Add(1) == int32(t.size) {
-		s.waiting.Store(0)
-		s.mu.Lock()
-		s.generation.Add(1)
-		s.mu.Unlock()
-		s.wake.Broadcast()
-		return
-	}
-	if s.eager && Soon(func() bool { return s.generation.Load() != generation }) {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for s.generation.Load() == generation {
-		if s.abandoned {
-			panic(ErrAbandoned)
-		}
-		s.wake.Wait()
-	}
-}
-
-// Soon reports whether something comes true in about the time that it takes to wake a core. It is for the device runtime.
-func Soon(done func() bool) bool {
-	for start := time.Now(); time.Since(start) < 100*time.Microsecond; runtime.Gosched() {
-		for range 1000 {
-			if done() {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // gather returns every member's x, by rank.

@@ -1,6 +1,7 @@
 package team_test
 
 import (
+	"errors"
 	"slices"
 	"sync"
 	"testing"
@@ -12,10 +13,9 @@ import (
 
 // together runs f on every member of a team of a random size. The GPU's primitives are tested in internal/kerneltest.
 func together(t *rapid.T, f func(*team.Team)) {
-	members := team.New(rapid.IntRange(1, 13).Draw(t, "size"), 0)
 	var running sync.WaitGroup
-	for rank := range members {
-		running.Go(func() { f(&members[rank]) })
+	for _, shift := range team.New(rapid.IntRange(1, 13).Draw(t, "size"), 0, rapid.IntRange(1, 13).Draw(t, "cores"), f) {
+		running.Go(shift)
 	}
 	running.Wait()
 }
@@ -48,6 +48,29 @@ func TestEveryMemberSeesTheSameTotals(t *testing.T) {
 			greatest := []int{int(member.Max(float64(last))), int(member.MaxInt32(int32(last)))}
 			if slices.Min(sums) != triangle || slices.Max(sums) != triangle || !slices.Equal(greatest, []int{n - 1, n - 1}) {
 				t.Errorf("sums %v, want %d; maxima %v, want %d", sums, triangle, greatest, n-1)
+			}
+		})
+	})
+}
+
+func TestAMemberThatGivesUpReleasesTheRest(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		quitter, turn := rapid.IntRange(0, 12).Draw(t, "quitter"), rapid.IntRange(0, 3).Draw(t, "turn")
+		together(t, func(member *team.Team) {
+			defer func() {
+				if cause := recover(); cause == "quit" {
+					team.Abandon(member)
+				} else if err, _ := cause.(error); !errors.Is(err, team.ErrAbandoned) {
+					t.Errorf("a member ended with %v, want ErrAbandoned", cause)
+				}
+			}()
+			for k := range 5 {
+				for i := range member.Each(13) {
+					if i == quitter && k == turn {
+						panic("quit")
+					}
+				}
+				member.Barrier()
 			}
 		})
 	})

@@ -87,7 +87,7 @@ func (c *carrier) placeParticles(feed aerosol.State) {
 		Step: aerosol.Step{State: feed}, Departures: make([]aerosol.Departure, 1), Diffusivity: make([]float64, n), Settling: make([]float64, n),
 		Before: aerosol.Particles{Number: make([]float64, n), Charge: make([]float64, n), Mass: make([]float64, len(feed.Mass)), Stride: n},
 	}
-	aerosol.Depart(&team.New(1, 0)[0], &host)
+	team.New(1, 0, 1, func(t *team.Team) { aerosol.Depart(t, &host) })[0]()
 
 	a, all := &c.particles, (len(c.boxes)+1)*n
 	column := func(feed []float64) []float64 { return device.Fill(c, device.Make[float64](c, all), feed) }

@@ -19,7 +19,7 @@ using Word = unsigned long long;
 struct Dim { unsigned x, y, z; };
 struct Gate { unsigned waiting, opened; };
 struct Warp { Gate gate; Word lanes[32]; };
-struct Block { Dim index; Gate gate; Warp warps[32]; std::vector<Word> shared; };
+struct Block { Dim index; Gate gate; Warp warps[32]; std::vector<Word> shared, value; };
 struct Fiber { ucontext_t context; Block* block; unsigned index; const Gate* gate; unsigned ticket; bool done; };
 
 static thread_local Dim threadIdx, blockIdx, blockDim, gridDim;
@@ -37,6 +37,7 @@ static void pass(Gate& gate, unsigned members) {
 
 static Warp& warp() { return fiber->block->warps[threadIdx.x / 32]; }
 static Word* sharedWords() { return fiber->block->shared.data(); }
+template <class T> T* sharedValue() { return fiber->block->value.resize(sizeof(T) / 8 + 1, ~0ULL), (T*)fiber->block->value.data(); }
 static void __syncthreads() { pass(fiber->block->gate, blockDim.x); }
 static void __syncwarp() { pass(warp().gate, 32); }
 static void __threadfence() {}

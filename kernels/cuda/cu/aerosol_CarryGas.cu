@@ -248,7 +248,7 @@ DEVICE void CarryGas(Team* t, aerosol::CarryGasArgs* a);
 
 }  // namespace motes
 
-#include "formulas/formulas.cuh"
+#include "fast/fast.cuh"
 
 namespace motes {
 
@@ -280,7 +280,7 @@ namespace formulas {
 
 // air.go
 DEVICE double ThermalSpeed(double mass, double temperature) {
-  return ::sqrt(3.515793808398115e-23 * temperature * formulas::reciprocal(mass));
+  return ::sqrt(3.515793808398115e-23 * temperature * fast::Reciprocal(mass));
 }
 
 }  // namespace formulas

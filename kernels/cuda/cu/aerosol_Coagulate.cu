@@ -438,7 +438,15 @@ DEVICE double InverseRadius(double volume);
 
 DEVICE double SphereRadius(double volume);
 
-DEVICE double exp(double x);
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Exp(double x);
+
+}  // namespace fast
+
+namespace formulas {
 
 DEVICE double SlipCorrection(double radius, double meanFreePath);
 
@@ -451,6 +459,16 @@ DEVICE double Particle_Diffusivity(formulas::Particle p, formulas::Air air);
 DEVICE double transitionLength(double d, double l);
 
 DEVICE double BrownianKernel(formulas::Particle a, formulas::Particle b, formulas::Air air);
+
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Log(double x);
+
+}  // namespace fast
+
+namespace formulas {
 
 DEVICE double SphereVolume(double radius);
 
@@ -572,7 +590,7 @@ DEVICE void Coagulate(Team* t, aerosol::CoagulateArgs* a);
 
 }  // namespace motes
 
-#include "formulas/formulas.cuh"
+#include "fast/fast.cuh"
 
 namespace motes {
 
@@ -640,7 +658,7 @@ namespace formulas {
 
 // air.go
 DEVICE double ThermalSpeed(double mass, double temperature) {
-  return ::sqrt(3.515793808398115e-23 * temperature * formulas::reciprocal(mass));
+  return ::sqrt(3.515793808398115e-23 * temperature * fast::Reciprocal(mass));
 }
 
 }  // namespace formulas
@@ -808,8 +826,12 @@ DEVICE double SphereRadius(double volume) {
   return 0.238732414637843 * volume * inverse * inverse;
 }
 
-// exp.go
-DEVICE double exp(double x) {
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Exp(double x) {
   double r = x;
   double rounded = 0.0;
   if (x * x > 0.12) {
@@ -828,14 +850,18 @@ DEVICE double exp(double x) {
   return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
 }
 
+}  // namespace fast
+
+namespace formulas {
+
 // particle.go
 DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  return 1.0 + meanFreePath * formulas::reciprocal(radius) * (1.257 + 0.4 * formulas::exp(-1.1 * formulas::reciprocal(meanFreePath) * radius));
+  return 1.0 + meanFreePath * fast::Reciprocal(radius) * (1.257 + 0.4 * fast::Exp(-1.1 * fast::Reciprocal(meanFreePath) * radius));
 }
 
 // particle.go
 DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) * formulas::reciprocal(18.84955592153876 * air.Viscosity * radius);
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * fast::Reciprocal(18.84955592153876 * air.Viscosity * radius);
 }
 
 // particle.go
@@ -852,7 +878,7 @@ DEVICE double Particle_Diffusivity(formulas::Particle p, formulas::Air air) {
 // coagulation.go
 DEVICE double transitionLength(double d, double l) {
   double s = ::sqrt(d * d + l * l);
-  return l * ((3.0 * d + l) * (d + s) - (d * d + d * s + s * s)) * formulas::reciprocal(3.0 * d * (d + s));
+  return l * ((3.0 * d + l) * (d + s) - (d * d + d * s + s * s)) * fast::Reciprocal(3.0 * d * (d + s));
 }
 
 // coagulation.go
@@ -861,14 +887,35 @@ DEVICE double BrownianKernel(formulas::Particle a, formulas::Particle b, formula
   double db = formulas::Particle_Diffusivity(b, air);
   double ca = formulas::ThermalSpeed(a.Mass, air.Temperature);
   double cb = formulas::ThermalSpeed(b.Mass, air.Temperature);
-  double ga = formulas::transitionLength(2.0 * a.Radius, 2.5464790894703255 * da * formulas::reciprocal(ca));
-  double gb = formulas::transitionLength(2.0 * b.Radius, 2.5464790894703255 * db * formulas::reciprocal(cb));
+  double ga = formulas::transitionLength(2.0 * a.Radius, 2.5464790894703255 * da * fast::Reciprocal(ca));
+  double gb = formulas::transitionLength(2.0 * b.Radius, 2.5464790894703255 * db * fast::Reciprocal(cb));
   double r = a.Radius + b.Radius;
   double d = da + db;
   double reach = r + ::sqrt(ga * ga + gb * gb);
   double flux = r * ::sqrt(ca * ca + cb * cb);
-  return 12.566370614359172 * r * d * reach * flux * formulas::reciprocal(r * flux + 4.0 * d * reach);
+  return 12.566370614359172 * r * d * reach * flux * fast::Reciprocal(r * flux + 4.0 * d * reach);
 }
+
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Log(double x) {
+  uint64 exponent = (go::cast<uint64>(x) + 2638149301829632ULL) >> 52;
+  double f = go::cast<double>(go::cast<uint64>(x) + 4607182418800017408ULL - (exponent << 52));
+  double k = go::cast<double>(go::cast<uint64>(6.755399441055744e+15) + exponent) - 6.755399441056767e+15;
+  double s = (f - 1.0) * fast::Reciprocal(f + 1.0);
+  double s2 = s * s;
+  double s4 = s2 * s2;
+  double low = (0.6666666666666666 + s2 * 0.4) + s4 * (0.2857142857142857 + s2 * 0.2222222222222222);
+  double high = (0.18181818181818182 + s2 * 0.15384615384615385) + s4 * (0.13333333333333333 + s2 * 0.11764705882352941 + s4 * 0.10526315789473684);
+  return k * 0.6931471805599453 + s * (2.0 + s2 * (low + s4 * s4 * high));
+}
+
+}  // namespace fast
+
+namespace formulas {
 
 // particle.go
 DEVICE double SphereVolume(double radius) {
@@ -877,18 +924,18 @@ DEVICE double SphereVolume(double radius) {
 
 // fractal.go
 DEVICE double slipLength(double radius, formulas::Air air) {
-  return air.MeanFreePath * (1.142 + 0.588 * formulas::exp(-0.999 * radius / air.MeanFreePath));
+  return air.MeanFreePath * (1.142 + 0.588 * fast::Exp(-0.999 * radius / air.MeanFreePath));
 }
 
 // fractal.go
 DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double volume, formulas::Air air) {
   double radius = {};
   double drag = {};
-  double logCount = ::log(volume / formulas::SphereVolume(s.PrimaryRadius));
-  radius = s.PrimaryRadius * formulas::exp((logCount + ::log(s.Filling)) / s.Dimension);
+  double logCount = fast::Log(volume / formulas::SphereVolume(s.PrimaryRadius));
+  radius = s.PrimaryRadius * fast::Exp((logCount + fast::Log(s.Filling)) / s.Dimension);
   double continuum = radius * (-0.4898 + s.Dimension * (0.6353 - 0.06483 * s.Dimension));
   double z = 6.0 / s.Dimension;
-  double area = s.PrimaryRadius * s.PrimaryRadius * formulas::exp(logCount * z / 3.0) * ((z - 2.0) * formulas::exp(-0.14 * logCount) + 3.0 - z);
+  double area = s.PrimaryRadius * s.PrimaryRadius * fast::Exp(logCount * z / 3.0) * ((z - 2.0) * fast::Exp(-0.14 * logCount) + 3.0 - z);
   double effective = area / continuum;
   return Results_2<double, double>{radius, continuum / (1.0 + formulas::slipLength(effective, air) / effective)};
 }
@@ -976,7 +1023,7 @@ DEVICE double Particle_StokesVelocity(formulas::Particle p) {
 DEVICE double slowing(double stokes) {
   double re = stokes;
   for (double change = re; change > 1e-09 * re; re -= change) {
-    double drag = 0.15 * formulas::exp(0.687 * ::log(re));
+    double drag = 0.15 * fast::Exp(0.687 * fast::Log(re));
     change = (re + drag * (re - 0.01) - stokes) / (1.0 + drag * (1.687 - 0.00687 / re));
   }
   return re / stokes;

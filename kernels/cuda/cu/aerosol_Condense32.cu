@@ -180,39 +180,91 @@ FIELD_AT(12, Heating, Condensation) &&
 FIELD_AT(16, Updraft, Condensation) &&
 FIELD_AT(24, Accommodation, Condensation));
 
-struct Vapour {
-  aerosol::Species Species;
-  double Saturated;
-  double Kelvin;
-  double Path;
-  double HeatPath;
-  double Latent;
-  double PerSolute;
-  double PerMole;
-};
-static_assert(sizeof(Vapour) == 152 &&
-FIELD_AT(96, Saturated, Vapour) &&
-FIELD_AT(104, Kelvin, Vapour) &&
-FIELD_AT(112, Path, Vapour) &&
-FIELD_AT(120, HeatPath, Vapour) &&
-FIELD_AT(128, Latent, Vapour) &&
-FIELD_AT(136, PerSolute, Vapour) &&
-FIELD_AT(144, PerMole, Vapour));
-
 struct CondenseArgs {
   aerosol::Step Step;
   Slice<aerosol::Condensation> Options;
   Slice<aerosol::Gas> Before;
   Slice<uint32> Held;
-  Slice<aerosol::Vapour> Vapours;
 };
-static_assert(sizeof(CondenseArgs) == 360 &&
+static_assert(sizeof(CondenseArgs) == 336 &&
 FIELD_AT(264, Options, CondenseArgs) &&
 FIELD_AT(288, Before, CondenseArgs) &&
-FIELD_AT(312, Held, CondenseArgs) &&
-FIELD_AT(336, Vapours, CondenseArgs));
+FIELD_AT(312, Held, CondenseArgs));
 
-template <class V> DEVICE void condense(Team* t, aerosol::CondenseArgs* a);
+struct ramp {
+  double gas;
+  double gasChange;
+  double saturated;
+  double saturatedChange;
+  bool operator==(const aerosol::ramp&) const = default;
+};
+static_assert(sizeof(ramp) == 32 &&
+FIELD_AT(8, gasChange, ramp) &&
+FIELD_AT(16, saturated, ramp) &&
+FIELD_AT(24, saturatedChange, ramp));
+
+template <class T> struct sweep;
+
+template <> struct sweep<double> {
+  double uptake;
+  double traffic;
+  double sink;
+  double buffer;
+  double bend;
+  bool operator==(const aerosol::sweep<double>&) const = default;
+};
+static_assert(sizeof(sweep<double>) == 40 &&
+FIELD_AT(8, traffic, sweep<double>) &&
+FIELD_AT(16, sink, sweep<double>) &&
+FIELD_AT(24, buffer, sweep<double>) &&
+FIELD_AT(32, bend, sweep<double>));
+
+struct search {
+  aerosol::ramp ramp;
+  double trend;
+  double late;
+  aerosol::sweep<double> sums;
+  double excess;
+  bool operator==(const aerosol::search&) const = default;
+};
+static_assert(sizeof(search) == 96 &&
+FIELD_AT(32, trend, search) &&
+FIELD_AT(40, late, search) &&
+FIELD_AT(48, sums, search) &&
+FIELD_AT(88, excess, search));
+
+struct vapour {
+  aerosol::Species Species;
+  double saturated;
+  double kelvin;
+  double path;
+  double heatPath;
+  double latent;
+  double perSolute;
+  double perMole;
+  double gas;
+  double source;
+  double uptake;
+  double taken;
+  bool held;
+  aerosol::search search;
+};
+static_assert(sizeof(vapour) == 288 &&
+FIELD_AT(96, saturated, vapour) &&
+FIELD_AT(104, kelvin, vapour) &&
+FIELD_AT(112, path, vapour) &&
+FIELD_AT(120, heatPath, vapour) &&
+FIELD_AT(128, latent, vapour) &&
+FIELD_AT(136, perSolute, vapour) &&
+FIELD_AT(144, perMole, vapour) &&
+FIELD_AT(152, gas, vapour) &&
+FIELD_AT(160, source, vapour) &&
+FIELD_AT(168, uptake, vapour) &&
+FIELD_AT(176, taken, vapour) &&
+FIELD_AT(184, held, vapour) &&
+FIELD_AT(192, search, vapour));
+
+template <class V> DEVICE void condense(Team* t, aerosol::CondenseArgs* a, Slice<aerosol::vapour> room);
 
 }  // namespace aerosol
 
@@ -281,52 +333,30 @@ FIELD_AT(8, value, verdict));
 
 template <> struct vapours<Array<double, 32>> {
   aerosol::Condensation Condensation;
-  Slice<aerosol::Vapour> species;
+  Slice<aerosol::vapour> species;
   uint32 moving;
-  uint32 held;
   bool heat;
   formulas::Air air;
   double volume;
-  Array<double, 32> gas;
-  Array<double, 32> source;
-  Array<double, 32> taken;
   aerosol::verdict verdict;
 };
-static_assert(sizeof(vapours<Array<double, 32>>) == 896 &&
+static_assert(sizeof(vapours<Array<double, 32>>) == 120 &&
 FIELD_AT(32, species, vapours<Array<double, 32>>) &&
 FIELD_AT(56, moving, vapours<Array<double, 32>>) &&
-FIELD_AT(60, held, vapours<Array<double, 32>>) &&
-FIELD_AT(64, heat, vapours<Array<double, 32>>) &&
-FIELD_AT(72, air, vapours<Array<double, 32>>) &&
-FIELD_AT(104, volume, vapours<Array<double, 32>>) &&
-FIELD_AT(112, gas, vapours<Array<double, 32>>) &&
-FIELD_AT(368, source, vapours<Array<double, 32>>) &&
-FIELD_AT(624, taken, vapours<Array<double, 32>>) &&
-FIELD_AT(880, verdict, vapours<Array<double, 32>>));
+FIELD_AT(60, heat, vapours<Array<double, 32>>) &&
+FIELD_AT(64, air, vapours<Array<double, 32>>) &&
+FIELD_AT(96, volume, vapours<Array<double, 32>>) &&
+FIELD_AT(104, verdict, vapours<Array<double, 32>>));
 
-template <class V> DEVICE aerosol::vapours<V> newVapours(Team* t, aerosol::CondenseArgs* a, aerosol::box* b);
+template <class V> DEVICE aerosol::vapours<V> newVapours(Team* t, aerosol::CondenseArgs* a, aerosol::box* b, Slice<aerosol::vapour> room);
 
 DEVICE int64 own(Team* t, int64 n);
 
-DEVICE int32 flag(bool b);
-
-template <class V> DEVICE void vapours_refresh(aerosol::vapours<V>* c, Team* t, aerosol::box* b);
+template <class V> DEVICE void vapours_refresh(aerosol::vapours<V>* c, aerosol::vapour* v);
 
 }  // namespace aerosol
 
 namespace formulas {
-
-DEVICE double ThermalSpeed(double mass, double temperature);
-
-DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature);
-
-DEVICE double ThermalConductivity(double temperature);
-
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
-
-DEVICE double Air_Density(formulas::Air a);
-
-DEVICE double HeatFreePath(formulas::Air air);
 
 DEVICE double WaterVapourPressure(double temperature);
 
@@ -340,11 +370,31 @@ DEVICE double Species_Pressure(aerosol::Species* s, double temperature);
 
 DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value);
 
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
 DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature);
 
 }  // namespace aerosol
 
 namespace formulas {
+
+DEVICE double ThermalSpeed(double mass, double temperature);
+
+DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature);
+
+DEVICE double ThermalConductivity(double temperature);
+
+DEVICE double Air_Density(formulas::Air a);
+
+DEVICE double HeatFreePath(formulas::Air air);
 
 DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature);
 
@@ -354,9 +404,11 @@ DEVICE double LatentResistance(double latentHeat, double diffusivity, double mol
 
 namespace aerosol {
 
-template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b);
+template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::vapour* v);
 
-template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b);
+DEVICE int32 flag(bool b);
+
+template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b, Slice<aerosol::vapour> room);
 
 DEVICE Slice<double> Step_floats(aerosol::Step* a, Team* t);
 
@@ -364,37 +416,17 @@ template <class V> DEVICE bool vapours_moves(aerosol::vapours<V>* c, int64 s);
 
 template <> DEVICE bool vapours_moves<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s);
 
-template <class V> DEVICE bool vapours_holds(aerosol::vapours<V>* c, int64 s);
-
-template <> DEVICE bool vapours_holds<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s);
-
 template <class V> DEVICE bool vapours_airInRange(aerosol::vapours<V>* c);
 
 template <> DEVICE bool vapours_airInRange<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c);
 
 DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, double value);
 
-template <class V> DEVICE double vapours_supply(aerosol::vapours<V>* c, int64 s, double h);
+template <class V> DEVICE double vapours_attempt(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h);
 
-template <> DEVICE double vapours_supply<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s, double h);
+DEVICE double vapour_supply(aerosol::vapour* v, double h);
 
-template <class V> DEVICE double vapours_attempt(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, V* uptake);
-
-template <class V> struct ramp;
-
-template <> struct ramp<Array<double, 32>> {
-  Array<double, 32> gas;
-  Array<double, 32> gasChange;
-  Array<double, 32> saturated;
-  Array<double, 32> saturatedChange;
-  bool operator==(const aerosol::ramp<Array<double, 32>>&) const = default;
-};
-static_assert(sizeof(ramp<Array<double, 32>>) == 1024 &&
-FIELD_AT(256, gasChange, ramp<Array<double, 32>>) &&
-FIELD_AT(512, saturated, ramp<Array<double, 32>>) &&
-FIELD_AT(768, saturatedChange, ramp<Array<double, 32>>));
-
-template <class V> DEVICE aerosol::ramp<V> vapours_ramp(aerosol::vapours<V>* c, V* uptake, V* late, double h);
+template <class V> DEVICE void vapours_aim(aerosol::vapours<V>* c, Team* t, double h);
 
 template <class V> DEVICE bool vapours_thermal(aerosol::vapours<V>* c);
 
@@ -406,13 +438,13 @@ template <class T0, class T1, class T2> struct Results_3 { T0 r0; T1 r1; T2 r2; 
 
 namespace aerosol {
 
-template <class V> DEVICE Results_3<double, double, double> vapours_after(aerosol::vapours<V>* c, V* uptake, double h);
+template <class V> DEVICE Results_3<double, double, double> vapours_after(aerosol::vapours<V>* c, double h);
 
-template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* uptake, double h);
+template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, double h);
 
-template <> DEVICE aerosol::ramp<Array<double, 32>> vapours_ramp<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* uptake, Array<double, 32>* late, double h);
+template <> DEVICE void vapours_aim<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, double h);
 
-template <class V> struct sweep;
+template <class V> DEVICE bool vapours_sweep(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h);
 
 template <> struct sweep<Array<double, 32>> {
   Array<double, 32> uptake;
@@ -427,14 +459,6 @@ FIELD_AT(256, traffic, sweep<Array<double, 32>>) &&
 FIELD_AT(512, sink, sweep<Array<double, 32>>) &&
 FIELD_AT(768, buffer, sweep<Array<double, 32>>) &&
 FIELD_AT(1024, bend, sweep<Array<double, 32>>));
-
-}  // namespace aerosol
-
-template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
-
-namespace aerosol {
-
-template <class V> DEVICE Results_2<aerosol::sweep<V>, bool> vapours_sweep(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, aerosol::ramp<V>* gas);
 
 template <class V> DEVICE void load(aerosol::Particles* p, int64 i, int64 species, V* m);
 
@@ -452,11 +476,11 @@ static_assert(sizeof(response<Array<double, 32>>) == 768 &&
 FIELD_AT(256, swept, response<Array<double, 32>>) &&
 FIELD_AT(512, mean, response<Array<double, 32>>));
 
-template <class V> DEVICE bool vapours_glide(aerosol::vapours<V>* c, V* m, V* start, double seconds, aerosol::ramp<V>* gas, aerosol::response<V>* r);
-
 template <class V> DEVICE void assign(V* to, V* from);
 
 template <> DEVICE void assign<Array<double, 32>>(Array<double, 32>* to, Array<double, 32>* from);
+
+template <class V> DEVICE double vapours_glide(aerosol::vapours<V>* c, V* m, V* start, double seconds, aerosol::response<V>* r);
 
 template <class V> DEVICE double total(V* m);
 
@@ -496,6 +520,14 @@ namespace aerosol {
 
 template <> DEVICE void vapours_describe<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, aerosol::droplet* d);
 
+}  // namespace aerosol
+
+template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
+
+namespace aerosol {
+
+DEVICE Results_2<double, double> ramp_at(aerosol::ramp* r, double fraction);
+
 struct exchange {
   double conductance;
   double pure;
@@ -514,7 +546,15 @@ namespace formulas {
 
 DEVICE double TransferCoefficient(double radius, double diffusivity, double transition);
 
-DEVICE double exp(double x);
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Exp(double x);
+
+}  // namespace fast
+
+namespace formulas {
 
 DEVICE double KelvinFactor(double curvature);
 
@@ -526,11 +566,25 @@ DEVICE double LatentFactor(double resistance, double heatTransition);
 
 namespace aerosol {
 
-DEVICE aerosol::exchange Vapour_exchange(aerosol::Vapour* v, aerosol::droplet* d, double m, double saturated);
+DEVICE aerosol::exchange vapour_exchange(aerosol::vapour* v, aerosol::droplet* d, double m, double saturated);
 
-template <> DEVICE bool vapours_glide<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, aerosol::ramp<Array<double, 32>>* gas, aerosol::response<Array<double, 32>>* r);
+DEVICE double greater(double x, double y);
 
-template <class V> DEVICE bool vapours_grow(aerosol::vapours<V>* c, V* m, V* start, double seconds, aerosol::ramp<V>* gas, aerosol::response<V>* r);
+}  // namespace aerosol
+
+namespace fast {
+
+DEVICE double Rough(double x);
+
+}  // namespace fast
+
+namespace aerosol {
+
+DEVICE double resize(double excess);
+
+template <> DEVICE double vapours_glide<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, aerosol::response<Array<double, 32>>* r);
+
+template <class V> DEVICE bool vapours_grow(aerosol::vapours<V>* c, V* m, V* start, double seconds, double done, aerosol::response<V>* r);
 
 template <class V> struct stage;
 
@@ -538,23 +592,21 @@ template <> struct stage<Array<double, 32>> {
   Array<double, 32> damping;
   Array<double, 32> swept;
   Array<double, 32> memory;
+  bool critical;
   bool operator==(const aerosol::stage<Array<double, 32>>&) const = default;
 };
-static_assert(sizeof(stage<Array<double, 32>>) == 768 &&
+static_assert(sizeof(stage<Array<double, 32>>) == 776 &&
 FIELD_AT(256, swept, stage<Array<double, 32>>) &&
-FIELD_AT(512, memory, stage<Array<double, 32>>));
+FIELD_AT(512, memory, stage<Array<double, 32>>) &&
+FIELD_AT(768, critical, stage<Array<double, 32>>));
 
-template <class V> DEVICE bool vapours_relax(aerosol::vapours<V>* c, V* m, V* base, double h, double at, double floor, aerosol::ramp<V>* gas, aerosol::stage<V>* st);
+template <class V> DEVICE bool vapours_relax(aerosol::vapours<V>* c, V* m, V* base, double h, double at, double floor, aerosol::stage<V>* st);
 
 DEVICE Results_2<double, double> dissolved(double supply, double loss, double rest);
 
-DEVICE double greater(double x, double y);
+template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* base, double h, double at, double floor, aerosol::stage<Array<double, 32>>* st);
 
-template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* base, double h, double at, double floor, aerosol::ramp<Array<double, 32>>* gas, aerosol::stage<Array<double, 32>>* st);
-
-DEVICE double resize(double excess);
-
-template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, aerosol::ramp<Array<double, 32>>* gas, aerosol::response<Array<double, 32>>* r);
+template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, double done, aerosol::response<Array<double, 32>>* r);
 
 template <class V> DEVICE void store(aerosol::Particles* p, int64 i, int64 species, V* m);
 
@@ -564,17 +616,23 @@ template <class V> DEVICE void sumEach(Team* t, V* x, int64 species);
 
 template <> DEVICE void sumEach<Array<double, 32>>(Team* t, Array<double, 32>* x, int64 species);
 
-template <> DEVICE Results_2<aerosol::sweep<Array<double, 32>>, bool> vapours_sweep<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, aerosol::ramp<Array<double, 32>>* gas);
+template <> DEVICE bool vapours_sweep<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h);
 
-template <class V> DEVICE Results_2<double, double> vapours_coupling(aerosol::vapours<V>* c, int64 s);
+template <class V> DEVICE void vapours_correct(aerosol::vapours<V>* c, aerosol::vapour* v, double h);
 
-template <> DEVICE Results_2<double, double> vapours_coupling<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s);
+template <class V> DEVICE Results_2<double, double> vapours_coupling(aerosol::vapours<V>* c, aerosol::vapour* v);
+
+template <> DEVICE Results_2<double, double> vapours_coupling<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::vapour* v);
 
 DEVICE double lateness(double z);
 
-template <> DEVICE double vapours_attempt<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, Array<double, 32>* uptake);
+DEVICE double vapour_scale(aerosol::vapour* v, double gas, double drive);
 
-template <class V> DEVICE void vapours_settle(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, V* uptake, double h);
+template <> DEVICE void vapours_correct<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::vapour* v, double h);
+
+template <> DEVICE double vapours_attempt<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h);
+
+template <class V> DEVICE void vapours_settle(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, double h);
 
 DEVICE double ration(Team* t, Slice<double> number, Slice<double> from, Slice<double> to, double gas);
 
@@ -582,7 +640,7 @@ DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species);
 
 DEVICE void box_scale(aerosol::box* b, Team* t, double factor);
 
-template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, Array<double, 32>* uptake, double h);
+template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, double h);
 
 template <class V> DEVICE void vapours_finish(aerosol::vapours<V>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied);
 
@@ -594,7 +652,7 @@ DEVICE void Gas_Book(aerosol::Gas* g, double change);
 
 template <> DEVICE void vapours_finish<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied);
 
-template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a);
+template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, Slice<aerosol::vapour> room);
 
 DEVICE void Condense32(Team* t, aerosol::CondenseArgs* a);
 
@@ -602,7 +660,7 @@ DEVICE void Condense32(Team* t, aerosol::CondenseArgs* a);
 
 }  // namespace motes
 
-#include "formulas/formulas.cuh"
+#include "fast/fast.cuh"
 
 namespace motes {
 
@@ -650,47 +708,9 @@ DEVICE int64 own(Team* t, int64 n) {
   return go::min(t->Job(), n - 1LL);
 }
 
-// state.go
-DEVICE int32 flag(bool b) {
-  if (b) {
-    return 1;
-  }
-  return 0;
-}
-
 }  // namespace aerosol
 
 namespace formulas {
-
-// air.go
-DEVICE double ThermalSpeed(double mass, double temperature) {
-  return ::sqrt(3.515793808398115e-23 * temperature * formulas::reciprocal(mass));
-}
-
-// vapour.go
-DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature) {
-  return 3.0 * diffusivity / formulas::ThermalSpeed(molarMass / 6.02214076e+23, temperature);
-}
-
-// air.go
-DEVICE double ThermalConductivity(double temperature) {
-  return 0.001 * (4.39 + 0.071 * temperature);
-}
-
-// air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
-// air.go
-DEVICE double Air_Density(formulas::Air a) {
-  return formulas::MassConcentration(a.Pressure, 0.0289644, a.Temperature);
-}
-
-// vapour.go
-DEVICE double HeatFreePath(formulas::Air air) {
-  return formulas::VapourFreePath(formulas::ThermalConductivity(air.Temperature) / (formulas::Air_Density(air) * 1005.0), 0.0289644, air.Temperature);
-}
 
 // vapour.go
 DEVICE double WaterVapourPressure(double temperature) {
@@ -732,6 +752,19 @@ DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
   }
 }
 
+}  // namespace aerosol
+
+namespace formulas {
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
 // own.go
 DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature) {
   double pressure = aerosol::Species_Pressure(s, temperature);
@@ -745,6 +778,31 @@ DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, doubl
 }  // namespace aerosol
 
 namespace formulas {
+
+// air.go
+DEVICE double ThermalSpeed(double mass, double temperature) {
+  return ::sqrt(3.515793808398115e-23 * temperature * fast::Reciprocal(mass));
+}
+
+// vapour.go
+DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature) {
+  return 3.0 * diffusivity / formulas::ThermalSpeed(molarMass / 6.02214076e+23, temperature);
+}
+
+// air.go
+DEVICE double ThermalConductivity(double temperature) {
+  return 0.001 * (4.39 + 0.071 * temperature);
+}
+
+// air.go
+DEVICE double Air_Density(formulas::Air a) {
+  return formulas::MassConcentration(a.Pressure, 0.0289644, a.Temperature);
+}
+
+// vapour.go
+DEVICE double HeatFreePath(formulas::Air air) {
+  return formulas::VapourFreePath(formulas::ThermalConductivity(air.Temperature) / (formulas::Air_Density(air) * 1005.0), 0.0289644, air.Temperature);
+}
 
 // vapour.go
 DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature) {
@@ -761,57 +819,91 @@ DEVICE double LatentResistance(double latentHeat, double diffusivity, double mol
 namespace aerosol {
 
 // vapour.go
-template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b) {
+template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::vapour* v) {
   double temperature = c->air.Temperature;
-  auto _1 = c->species.len;
-  #pragma unroll 1
-  for (int64 s = t->rank(); s < _1; s += t->size()) {
-    aerosol::Vapour v = aerosol::Vapour{.Species = b->species[s], .HeatPath = formulas::HeatFreePath(c->air)};
-    v.Species.Accommodation *= c->Condensation.Accommodation;
-    v.Saturated = aerosol::verdict_saturation(&c->verdict, &v.Species, temperature);
-    v.Path = formulas::VapourFreePath(v.Species.Diffusivity, v.Species.MolarMass, temperature);
-    v.Kelvin = double(aerosol::flag(c->Condensation.Kelvin)) * formulas::KelvinLength(v.Species.Volume, v.Species.MolarMass, 1.0, temperature);
-    v.Latent = double(aerosol::flag(c->Condensation.Latent)) * formulas::LatentResistance(v.Species.LatentHeat, v.Species.Diffusivity, v.Species.MolarMass, temperature);
-    if (!c->Condensation.MixedTension) {
-      v.Kelvin *= v.Species.Tension;
-    }
-    if (c->Condensation.Activity == 0LL && v.Species.Phase != 0LL) {
-      v.PerSolute = 1.0 / v.Species.Volume;
-    } else if (c->Condensation.Activity != 2LL && (v.Species.Phase != 0LL || !c->Condensation.PureSolutes)) {
-      v.PerMole = v.Species.MolarMass;
-    }
-    c->species[s] = v;
+  v->saturated = aerosol::verdict_saturation(&c->verdict, &v->Species, temperature);
+  auto& _1 = v->path;
+  auto& _2 = v->kelvin;
+  auto& _3 = v->latent;
+  auto _4 = formulas::VapourFreePath(v->Species.Diffusivity, v->Species.MolarMass, temperature);
+  auto _5 = 0.0;
+  auto _6 = 0.0;
+  _1 = _4;
+  _2 = _5;
+  _3 = _6;
+  v->heatPath = formulas::HeatFreePath(c->air);
+  if (c->Condensation.Kelvin) {
+    v->kelvin = formulas::KelvinLength(v->Species.Volume, v->Species.MolarMass, 1.0, temperature);
   }
-  t->Barrier();
+  if (!c->Condensation.MixedTension) {
+    v->kelvin *= v->Species.Tension;
+  }
+  if (c->Condensation.Latent) {
+    v->latent = formulas::LatentResistance(v->Species.LatentHeat, v->Species.Diffusivity, v->Species.MolarMass, temperature);
+  }
+}
+
+// state.go
+DEVICE int32 flag(bool b) {
+  if (b) {
+    return 1;
+  }
+  return 0;
 }
 
 // vapour.go
-template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b) {
+template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b, Slice<aerosol::vapour> room) {
   aerosol::vapours<Array<double, 32>> c = {};
-  int64 n = b->species.len;
   auto& _1 = c.Condensation;
   auto& _2 = c.species;
   auto& _3 = c.air;
   auto& _4 = c.volume;
   auto _5 = a->Options[aerosol::own(t, a->Options.len)];
-  auto _6 = a->Vapours.slice(t->Seat() * n).slice(0, n);
+  auto _6 = room.slice(0, b->species.len);
   auto _7 = b->air;
   auto _8 = b->volume;
   _1 = _5;
   _2 = _6;
   _3 = _7;
   _4 = _8;
-  for (int64 s = 0; s < 32LL; s++) {
-    if (s < n) {
-      c.gas[s] = b->gas[s].Concentration;
-      c.moving |= go::shl(uint32(aerosol::flag(b->gas[s].Partitions)), uint32(s));
-      c.heat = c.heat || c.Condensation.Latent && b->gas[s].Partitions && b->species[s].LatentHeat > 0.0;
+  auto _9 = c.species.len;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 s = threadIdx.x; s < _9; s += blockDim.x) {
+    aerosol::vapour* v = &c.species[s];
+    auto& _11 = v->Species;
+    auto& _12 = v->gas;
+    auto& _13 = v->source;
+    auto& _14 = v->taken;
+    auto _15 = b->species[s];
+    auto _16 = b->gas[s].Concentration;
+    auto _17 = 0.0;
+    auto _18 = 0.0;
+    _11 = _15;
+    _12 = _16;
+    _13 = _17;
+    _14 = _18;
+    v->Species.Accommodation *= c.Condensation.Accommodation;
+    v->held = a->Held.len > 0LL && ((go::shr(a->Held[aerosol::own(t, a->Held.len)], uint32(s))) & 1U) != 0U;
+    auto& _19 = v->perSolute;
+    auto& _20 = v->perMole;
+    auto _21 = 0.0;
+    auto _22 = 0.0;
+    _19 = _21;
+    _20 = _22;
+    if (c.Condensation.Activity == 0LL && v->Species.Phase != 0LL) {
+      v->perSolute = 1.0 / v->Species.Volume;
+    } else if (c.Condensation.Activity != 2LL && (v->Species.Phase != 0LL || !c.Condensation.PureSolutes)) {
+      v->perMole = v->Species.MolarMass;
     }
+    aerosol::vapours_refresh<Array<double, 32>>(&c, v);
   }
-  if (a->Held.len > 0LL) {
-    c.held = a->Held[aerosol::own(t, a->Held.len)];
+  __syncthreads();
+  auto _23 = c.species;
+  for (int64 s = 0; s < _23.len; s++) {
+    c.moving |= go::shl(uint32(aerosol::flag(b->gas[s].Partitions)), uint32(s));
+    c.heat = c.heat || b->gas[s].Partitions && c.species[s].latent != 0.0;
   }
-  aerosol::vapours_refresh<Array<double, 32>>(&c, t, b);
   return c;
 }
 
@@ -823,11 +915,6 @@ DEVICE Slice<double> Step_floats(aerosol::Step* a, Team* t) {
 // vapour.go
 template <> DEVICE bool vapours_moves<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s) {
   return ((go::shr(c->moving, (uint32(s) & 31U))) & 1U) != 0U;
-}
-
-// vapour.go
-template <> DEVICE bool vapours_holds<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s) {
-  return ((go::shr(c->held, (uint32(s) & 31U))) & 1U) != 0U;
 }
 
 // vapour.go
@@ -843,11 +930,11 @@ DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, d
 }
 
 // vapour.go
-template <> DEVICE double vapours_supply<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s, double h) {
-  if (aerosol::vapours_holds<Array<double, 32>>(c, s)) {
+DEVICE double vapour_supply(aerosol::vapour* v, double h) {
+  if (v->held) {
     return 1.7976931348623157e+308;
   }
-  return c->gas[s] + c->source[s] * h;
+  return v->gas + v->source * h;
 }
 
 // vapour.go
@@ -856,15 +943,16 @@ template <> DEVICE bool vapours_thermal<Array<double, 32>>(aerosol::vapours<Arra
 }
 
 // vapour.go
-template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* uptake, double h) {
+template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, double h) {
   double temperature = {};
   double pressure = {};
   double expansion = {};
   double work = 9.80665 * c->Condensation.Updraft * h;
   double heat = 0.0;
-  for (int64 s = 0; s < 32LL; s++) {
+  auto _1 = c->species;
+  for (int64 s = 0; s < _1.len; s++) {
     if (c->Condensation.Heating && aerosol::vapours_moves<Array<double, 32>>(c, s)) {
-      heat += c->species[s].Species.LatentHeat * (*uptake)[s];
+      heat += c->species[s].Species.LatentHeat * c->species[s].uptake;
     }
   }
   temperature = c->air.Temperature + (heat / formulas::Air_Density(c->air) - work) / 1005.0;
@@ -873,40 +961,24 @@ template <> DEVICE Results_3<double, double, double> vapours_after<Array<double,
 }
 
 // implicit.go
-template <> DEVICE aerosol::ramp<Array<double, 32>> vapours_ramp<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* uptake, Array<double, 32>* late, double h) {
-  aerosol::ramp<Array<double, 32>> r = {};
-  double temperature = {};
-  double expansion = {};
-  if (aerosol::vapours_thermal<Array<double, 32>>(c)) {
-    auto _1 = aerosol::vapours_after<Array<double, 32>>(c, uptake, h);
-    temperature = _1.r0;
-    expansion = _1.r2;
-  }
-  for (int64 s = 0; s < 32LL; s++) {
-    if (!aerosol::vapours_moves<Array<double, 32>>(c, s)) {
-      continue;
-    }
-    double saturated = c->species[s].Saturated;
+template <> DEVICE void vapours_aim<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, double h) {
+  auto _1 = c->species.len;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 s = threadIdx.x; s < _1; s += blockDim.x) {
+    aerosol::vapour* v = &c->species[s];
     double rise = 0.0;
-    double early = 2.0 * (*late)[s];
-    if (aerosol::vapours_thermal<Array<double, 32>>(c)) {
-      rise = aerosol::verdict_saturation(&c->verdict, &c->species[s].Species, temperature) * expansion - saturated;
+    if (aerosol::vapours_thermal<Array<double, 32>>(c) && aerosol::vapours_moves<Array<double, 32>>(c, s)) {
+      auto _3 = aerosol::vapours_after<Array<double, 32>>(c, h);
+      double temperature = _3.r0;
+      double expansion = _3.r2;
+      rise = aerosol::verdict_saturation(&c->verdict, &v->Species, temperature) * expansion - v->saturated;
     }
-    double gain = (c->source[s] * h - (*uptake)[s]) * double(aerosol::flag(!aerosol::vapours_holds<Array<double, 32>>(c, s)));
-    auto& _3 = r.gas[s];
-    auto& _4 = r.gasChange[s];
-    auto _5 = c->gas[s] + early * gain;
-    auto _6 = (1.0 - early) * gain;
-    _3 = _5;
-    _4 = _6;
-    auto& _7 = r.saturated[s];
-    auto& _8 = r.saturatedChange[s];
-    auto _9 = saturated + early * rise;
-    auto _10 = (1.0 - early) * rise;
-    _7 = _9;
-    _8 = _10;
+    double gain = (v->source * h - v->uptake) * double(aerosol::flag(!v->held));
+    double early = 2.0 * v->search.late;
+    v->search.ramp = aerosol::ramp{.gas = v->gas + early * gain, .gasChange = (1.0 - early) * gain, .saturated = v->saturated + early * rise, .saturatedChange = (1.0 - early) * rise};
   }
-  return r;
+  __syncthreads();
 }
 
 // state.go
@@ -950,21 +1022,22 @@ DEVICE double InverseRadius(double volume) {
 
 // vapour.go
 DEVICE double TransitionFactor(double knudsen, double accommodation) {
-  return 0.75 * accommodation * (1.0 + knudsen) * formulas::reciprocal(knudsen * (knudsen + 1.0 + 0.283 * accommodation) + 0.75 * accommodation);
+  return 0.75 * accommodation * (1.0 + knudsen) * fast::Reciprocal(knudsen * (knudsen + 1.0 + 0.283 * accommodation) + 0.75 * accommodation);
 }
 
 }  // namespace formulas
 
 namespace aerosol {
 
-// vapour.go
+// droplet.go
 template <> DEVICE void vapours_describe<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, aerosol::droplet* d) {
+  fast::Reread();
   double volume = {};
   double moles = {};
   double solute = {};
   for (int64 s = 0; s < 32LL; s++) {
     if (s < c->species.len) {
-      aerosol::Vapour* v = &c->species[s];
+      aerosol::vapour* v = &c->species[s];
       auto _2 = volume + (*m)[s] * v->Species.Volume;
       auto _3 = moles + (*m)[s] * v->Species.Moles;
       auto _4 = solute + (*m)[s] * v->Species.Solute;
@@ -1001,7 +1074,7 @@ template <> DEVICE void vapours_describe<Array<double, 32>>(aerosol::vapours<Arr
   _13 = _17;
   _14 = _18;
   if (c->heat) {
-    d->cooling = formulas::TransitionFactor(c->species[0].HeatPath * inverse, 1.0);
+    d->cooling = formulas::TransitionFactor(c->species[0].heatPath * inverse, 1.0);
   }
   if (c->Condensation.MixedTension) {
     double tension = 0.0;
@@ -1014,6 +1087,13 @@ template <> DEVICE void vapours_describe<Array<double, 32>>(aerosol::vapours<Arr
   }
 }
 
+// growth.go
+DEVICE Results_2<double, double> ramp_at(aerosol::ramp* r, double fraction) {
+  double gas = {};
+  double saturated = {};
+  return Results_2<double, double>{r->gas + fraction * r->gasChange, r->saturated + fraction * r->saturatedChange};
+}
+
 }  // namespace aerosol
 
 namespace formulas {
@@ -1023,8 +1103,12 @@ DEVICE double TransferCoefficient(double radius, double diffusivity, double tran
   return 12.566370614359172 * radius * diffusivity * transition;
 }
 
-// exp.go
-DEVICE double exp(double x) {
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Exp(double x) {
   double r = x;
   double rounded = 0.0;
   if (x * x > 0.12) {
@@ -1043,104 +1127,47 @@ DEVICE double exp(double x) {
   return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
 }
 
+}  // namespace fast
+
+namespace formulas {
+
 // vapour.go
 DEVICE double KelvinFactor(double curvature) {
   if (curvature > 100.0) {
     curvature = 100.0;
   }
-  return formulas::exp(curvature);
+  return fast::Exp(curvature);
 }
 
 // vapour.go
 DEVICE double Activity(double own, double rest) {
-  return own * formulas::reciprocal(own + rest + 1e-300);
+  return own * fast::Reciprocal(own + rest + 1e-300);
 }
 
 // vapour.go
 DEVICE double LatentFactor(double resistance, double heatTransition) {
-  return heatTransition * formulas::reciprocal(heatTransition + resistance);
+  return heatTransition * fast::Reciprocal(heatTransition + resistance);
 }
 
 }  // namespace formulas
 
 namespace aerosol {
 
-// vapour.go
-DEVICE aerosol::exchange Vapour_exchange(aerosol::Vapour* v, aerosol::droplet* d, double m, double saturated) {
+// droplet.go
+DEVICE aerosol::exchange vapour_exchange(aerosol::vapour* v, aerosol::droplet* d, double m, double saturated) {
   aerosol::exchange e = {};
-  double transition = formulas::TransitionFactor(v->Path * d->inverse, v->Species.Accommodation);
+  double transition = formulas::TransitionFactor(v->path * d->inverse, v->Species.Accommodation);
   e.conductance = formulas::TransferCoefficient(d->radius, v->Species.Diffusivity, transition);
   if (saturated == 0.0) {
     return e;
   }
-  e.pure = saturated * formulas::KelvinFactor(v->Kelvin * d->curvature);
-  e.rest = d->solute * v->PerSolute + ::fabs(d->moles - m * v->Species.Moles) * v->PerMole;
+  e.pure = saturated * formulas::KelvinFactor(v->kelvin * d->curvature);
+  e.rest = d->solute * v->perSolute + ::fabs(d->moles - m * v->Species.Moles) * v->perMole;
   e.activity = formulas::Activity(m, e.rest);
-  if (v->Latent != 0.0) {
-    e.conductance *= formulas::LatentFactor(v->Latent * e.activity * e.pure * transition, d->cooling);
+  if (v->latent != 0.0) {
+    e.conductance *= formulas::LatentFactor(v->latent * e.activity * e.pure * transition, d->cooling);
   }
   return e;
-}
-
-// growth.go
-template <> DEVICE bool vapours_glide<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, aerosol::ramp<Array<double, 32>>* gas, aerosol::response<Array<double, 32>>* r) {
-  aerosol::assign<Array<double, 32>>(m, start);
-  double floor = 0.001 * aerosol::total<Array<double, 32>>(start);
-  #pragma unroll
-  for (int64 part = 0LL; part < 2LL; ++part) {
-    aerosol::droplet d = {};
-    aerosol::vapours_describe<Array<double, 32>>(c, m, &d);
-    bool smooth = d.volume > 0.0;
-    for (int64 s = 0; s < 32LL; s++) {
-      if (!aerosol::vapours_moves<Array<double, 32>>(c, s) || !smooth) {
-        continue;
-      }
-      aerosol::exchange e = aerosol::Vapour_exchange(&c->species[s], &d, (*m)[s], gas->saturated[s] + gas->saturatedChange[s] / 2.0);
-      double swept = seconds * e.conductance;
-      double surface = e.activity * e.pure;
-      double change = swept * (gas->gas[s] + gas->gasChange[s] / 2.0 - surface);
-      smooth = (*start)[s] + change >= 0.0 && swept * (e.pure - surface) <= 0.1 * ((*m)[s] + e.rest);
-      if (part == 0LL) {
-        (*m)[s] += change / 2.0;
-        continue;
-      }
-      double miss = change - 2.0 * ((*m)[s] - (*start)[s]);
-      smooth = smooth && ::fabs(miss) <= 0.0004 * ((*m)[s] + floor);
-      double drift = gas->gasChange[s];
-      if (aerosol::vapours_thermal<Array<double, 32>>(c) && surface > 0.0) {
-        drift -= surface * gas->saturatedChange[s] / (gas->saturated[s] + gas->saturatedChange[s] / 2.0);
-      }
-      auto& _2 = (*m)[s];
-      auto& _3 = r->gain[s];
-      auto& _4 = r->swept[s];
-      auto& _5 = r->mean[s];
-      auto _6 = (*start)[s] + change;
-      auto _7 = swept;
-      auto _8 = swept;
-      auto _9 = change / 2.0 - miss / 6.0 - swept * drift / 12.0;
-      _2 = _6;
-      _3 = _7;
-      _4 = _8;
-      _5 = _9;
-    }
-    if (!smooth) {
-      return false;
-    }
-  }
-  return true;
-}
-
-// growth.go
-DEVICE Results_2<double, double> dissolved(double supply, double loss, double rest) {
-  double x = {};
-  double slope = {};
-  double p = rest + loss - supply;
-  double root = ::sqrt(p * p + 4.0 * supply * rest);
-  x = (root - p) / 2.0;
-  if (p > 0.0) {
-    x = 2.0 * supply * rest / (root + p);
-  }
-  return Results_2<double, double>{x, (x + rest) / root};
 }
 
 // coagulation.go
@@ -1148,62 +1175,18 @@ DEVICE double greater(double x, double y) {
   return go::cast<double>(go::max(go::cast<uint64>(x), go::cast<uint64>(y)));
 }
 
-// growth.go
-template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* base, double h, double at, double floor, aerosol::ramp<Array<double, 32>>* gas, aerosol::stage<Array<double, 32>>* st) {
-  for (int64 _1 = 0; _1 < 12LL; _1++) {
-    aerosol::droplet d = {};
-    aerosol::vapours_describe<Array<double, 32>>(c, m, &d);
-    bool settled = true;
-    for (int64 s = 0; s < 32LL; s++) {
-      auto& _3 = st->damping[s];
-      auto& _4 = st->swept[s];
-      auto _5 = 1.0;
-      auto _6 = 0.0;
-      _3 = _5;
-      _4 = _6;
-      if (!aerosol::vapours_moves<Array<double, 32>>(c, s) || d.volume == 0.0) {
-        continue;
-      }
-      double guess = (*m)[s];
-      aerosol::exchange e = aerosol::Vapour_exchange(&c->species[s], &d, guess, gas->saturated[s] + at * gas->saturatedChange[s]);
-      double swept = h * e.conductance;
-      double supply = (*base)[s] + swept * (gas->gas[s] + at * gas->gasChange[s]);
-      double loss = swept * e.pure;
-      double x = go::max(0.0, supply - loss);
-      double damping = 1.0;
-      if (supply > 0.0 && e.rest > 0.0) {
-        auto _7 = aerosol::dissolved(supply, loss, e.rest);
-        x = _7.r0;
-        damping = _7.r1;
-      }
-      {
-        double feedback = damping * loss * e.activity * c->species[s].Kelvin * d.curvature * c->species[s].Species.Volume;
-        if (x > 0.0 && feedback > 0.001 * d.volume) {
-          double boost = 1.0 / (1.0 - go::min(0.9, feedback / (3.0 * d.volume)));
-          auto _8 = go::max(x / 2.0, guess + (x - guess) * boost);
-          auto _9 = damping * boost;
-          x = _8;
-          damping = _9;
-        }
-      }
-      if (x > 0.0) {
-        auto& _10 = st->damping[s];
-        auto& _11 = st->swept[s];
-        auto _12 = damping;
-        auto _13 = swept;
-        _10 = _12;
-        _11 = _13;
-      }
-      st->memory[s] = aerosol::greater(st->memory[s], st->damping[s]);
-      settled = settled && ::fabs(x - guess) <= 0.0002 * (x + floor);
-      (*m)[s] = x;
-    }
-    if (settled) {
-      return true;
-    }
-  }
-  return false;
+}  // namespace aerosol
+
+namespace fast {
+
+// fast.go
+DEVICE double Rough(double x) {
+  return go::cast<double>(9213909880891250406ULL - go::cast<uint64>(x));
 }
+
+}  // namespace fast
+
+namespace aerosol {
 
 // growth.go
 DEVICE double resize(double excess) {
@@ -1219,14 +1202,188 @@ DEVICE double resize(double excess) {
   return 0.25;
 }
 
-// growth.go
-template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, aerosol::ramp<Array<double, 32>>* gas, aerosol::response<Array<double, 32>>* r) {
-  aerosol::response<Array<double, 32>> nothing = {};
-  *r = nothing;
-  aerosol::assign<Array<double, 32>>(m, start);
-  double least = 0.001 * aerosol::total<Array<double, 32>>(m);
+// glide.go
+template <> DEVICE double vapours_glide<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, aerosol::response<Array<double, 32>>* r) {
+  double done = {};
   {
-    double done = 0.0;
+    double h = 1.0;
+    int64 tries = 0LL;
+    for (; done < 1.0; ++tries) {
+      h = go::min(h, 1.0 - done);
+      double mass = aerosol::total<Array<double, 32>>(m);
+      if (tries == 1000LL || mass < 1e-26 + 1e-06 * aerosol::total<Array<double, 32>>(start)) {
+        return done;
+      }
+      Array<double, 32> y = {};
+      Array<double, 32> rate = {};
+      Array<double, 32> swept = {};
+      double pace = {};
+      double slant = {};
+      double moved = {};
+      double missed = {};
+      double excess = {};
+      aerosol::assign<Array<double, 32>>(&y, m);
+      {
+        int64 round = 0LL;
+        bool more = true;
+        for (; round < 3LL && more; ++round) {
+          aerosol::droplet d = {};
+          aerosol::vapours_describe<Array<double, 32>>(c, &y, &d);
+          double at = done + h * (double(go::min(round, 1LL) + 1LL) / 3.0);
+          double stiffness = 0.0;
+          bool positive = d.volume > 0.0;
+          for (int64 s = 0; s < 32LL; s++) {
+            if (!aerosol::vapours_moves<Array<double, 32>>(c, s)) {
+              continue;
+            }
+            aerosol::vapour* v = &c->species[s];
+            auto _2 = aerosol::ramp_at(&v->search.ramp, at);
+            double gas = _2.r0;
+            double saturated = _2.r1;
+            aerosol::exchange e = aerosol::vapour_exchange(v, &d, y[s], saturated);
+            swept[s] = h * seconds * e.conductance;
+            double surface = e.activity * e.pure;
+            double change = swept[s] * (gas - surface);
+            stiffness = aerosol::greater(stiffness, ::fabs(swept[s] * (e.pure - surface)) * fast::Rough(y[s] + e.rest));
+            if (round == 0LL) {
+              double drift = v->search.ramp.gasChange;
+              if (aerosol::vapours_thermal<Array<double, 32>>(c) && surface > 0.0) {
+                drift -= surface * v->search.ramp.saturatedChange / saturated;
+              }
+              drift *= h * swept[s];
+              slant = aerosol::greater(slant, ::fabs(drift) * fast::Rough(::fabs(change) + 0.01 * (y[s] + 0.001 * mass)));
+              auto& _3 = y[s];
+              auto& _4 = rate[s];
+              auto _5 = y[s] + 0.6666666666666666 * change;
+              auto _6 = change + drift / 3.0;
+              auto _7 = moved + 0.6666666666666666 * ::fabs(change);
+              _3 = _5;
+              _4 = _6;
+              moved = _7;
+            } else {
+              auto& _8 = y[s];
+              auto& _9 = rate[s];
+              auto _10 = y[s] + (change - rate[s]) * 0.3333333333333333;
+              auto _11 = change;
+              auto _12 = missed + ::fabs(change - rate[s]);
+              _8 = _10;
+              _9 = _11;
+              missed = _12;
+            }
+            positive = positive && y[s] >= 0.0 && (*m)[s] + 3.0 * y[s] + 2.0 * rate[s] >= 0.0;
+          }
+          if (!(stiffness <= 0.1)) {
+            return done;
+          }
+          {
+            pace = aerosol::greater(pace, stiffness);
+            if (!positive) {
+              auto _13 = 100.0;
+              auto _14 = false;
+              excess = _13;
+              more = _14;
+            } else if (round == 1LL) {
+              pace = aerosol::greater(pace, aerosol::greater(missed * fast::Rough(moved + 1e-06 * mass), moved * fast::Rough(mass)));
+              excess = pace * (slant * 100.0 + pace * 39.0625);
+              more = excess <= 1.0 && pace * (slant * 100.0 + pace * 625.0) > 1.0;
+            }
+          }
+        }
+      }
+      if (excess <= 1.0) {
+        for (int64 s = 0; s < 32LL; s++) {
+          double mean = 0.75 * (y[s] - (*m)[s]);
+          r->mean[s] += h * ((*m)[s] - (*start)[s] + mean);
+          r->swept[s] += swept[s];
+          r->gain[s] = r->swept[s];
+          (*m)[s] = go::max(0.0, (*m)[s] + (mean + rate[s] / 2.0));
+        }
+        done += h;
+      }
+      h *= aerosol::resize(excess);
+    }
+  }
+  return done;
+}
+
+// growth.go
+DEVICE Results_2<double, double> dissolved(double supply, double loss, double rest) {
+  double x = {};
+  double slope = {};
+  double p = rest + loss - supply;
+  double root = ::sqrt(p * p + 4.0 * supply * rest);
+  x = (root - p) / 2.0;
+  if (p > 0.0) {
+    x = 2.0 * supply * rest / (root + p);
+  }
+  return Results_2<double, double>{x, (x + rest) / root};
+}
+
+// growth.go
+template <> DEVICE bool vapours_relax<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* base, double h, double at, double floor, aerosol::stage<Array<double, 32>>* st) {
+  for (int64 _1 = 0; _1 < 12LL; _1++) {
+    aerosol::droplet d = {};
+    aerosol::vapours_describe<Array<double, 32>>(c, m, &d);
+    bool settled = true;
+    for (int64 s = 0; s < 32LL; s++) {
+      auto& _3 = st->damping[s];
+      auto& _4 = st->swept[s];
+      auto _5 = 1.0;
+      auto _6 = 0.0;
+      _3 = _5;
+      _4 = _6;
+      if (!aerosol::vapours_moves<Array<double, 32>>(c, s) || d.volume == 0.0) {
+        continue;
+      }
+      double guess = (*m)[s];
+      auto _7 = aerosol::ramp_at(&c->species[s].search.ramp, at);
+      double gas = _7.r0;
+      double saturated = _7.r1;
+      aerosol::exchange e = aerosol::vapour_exchange(&c->species[s], &d, guess, saturated);
+      double swept = h * e.conductance;
+      double supply = (*base)[s] + swept * gas;
+      double loss = swept * e.pure;
+      double x = go::max(0.0, supply - loss);
+      double damping = 1.0;
+      if (supply > 0.0 && e.rest > 0.0) {
+        auto _8 = aerosol::dissolved(supply, loss, e.rest);
+        x = _8.r0;
+        damping = _8.r1;
+      }
+      {
+        double feedback = damping * loss * e.activity * c->species[s].kelvin * d.curvature * c->species[s].Species.Volume;
+        if (x > 0.0 && feedback > 0.001 * d.volume) {
+          st->critical = st->critical || feedback > 1.5 * d.volume * (1.0 - damping);
+          double boost = 1.0 / (1.0 - go::min(0.9, feedback / (3.0 * d.volume)));
+          auto _9 = go::max(x / 2.0, guess + (x - guess) * boost);
+          auto _10 = damping * boost;
+          x = _9;
+          damping = _10;
+        }
+      }
+      if (x > 0.0) {
+        auto& _11 = st->damping[s];
+        auto& _12 = st->swept[s];
+        auto _13 = damping;
+        auto _14 = swept;
+        _11 = _13;
+        _12 = _14;
+      }
+      st->memory[s] = aerosol::greater(st->memory[s], st->damping[s]);
+      settled = settled && ::fabs(x - guess) <= 0.0002 * (x + floor);
+      (*m)[s] = x;
+    }
+    if (settled) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// growth.go
+template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, Array<double, 32>* start, double seconds, double done, aerosol::response<Array<double, 32>>* r) {
+  double least = 0.001 * aerosol::total<Array<double, 32>>(start);
+  {
     double h = 1.0;
     int64 tries = 0LL;
     for (; done < 1.0; ++tries) {
@@ -1234,7 +1391,8 @@ template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<d
         return false;
       }
       h = go::min(h, 1.0 - done);
-      double floor = 0.001 * go::max(aerosol::total<Array<double, 32>>(m), least);
+      double mass = go::max(aerosol::total<Array<double, 32>>(m), least);
+      double floor = 0.001 * mass;
       Array<double, 32> base = {};
       Array<double, 32> y = {};
       Array<double, 32> gain = {};
@@ -1245,7 +1403,7 @@ template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<d
       aerosol::stage<Array<double, 32>> st = {};
       bool solved = true;
       for (int64 part = 0LL; part < 2LL && solved; ++part) {
-        solved = aerosol::vapours_relax<Array<double, 32>>(c, &y, &base, 0.2928932188134525 * h * seconds, done + h * (0.2928932188134525 + 0.7071067811865476 * double(part)), floor, gas, &st);
+        solved = aerosol::vapours_relax<Array<double, 32>>(c, &y, &base, 0.2928932188134525 * h * seconds, done + h * (0.2928932188134525 + 0.7071067811865476 * double(part)), floor, &st);
         for (int64 s = 0; s < 32LL; s++) {
           gain[s] = st.damping[s] * (gain[s] + st.swept[s]);
           if (part == 0LL) {
@@ -1260,8 +1418,13 @@ template <> DEVICE bool vapours_grow<Array<double, 32>>(aerosol::vapours<Array<d
       if (solved) {
         excess = 0.0;
         for (int64 s = 0; s < 32LL; s++) {
-          double miss = ::fabs(y[s] - (*m)[s] - first[s] * 3.414213562373095) * st.memory[s];
-          double allowed = 0.0004 * (go::max(y[s], (*m)[s]) + floor);
+          double change = ::fabs(y[s] - (*m)[s]);
+          double size = go::max(y[s], (*m)[s]) + floor;
+          double miss = (::fabs(y[s] - (*m)[s] - first[s] * 3.414213562373095) + 0.2 * change * change * fast::Rough(mass)) * st.memory[s];
+          if (st.critical && st.memory[s] > 0.5) {
+            size = go::min(size, 20.0 * change + 0.003 * size);
+          }
+          double allowed = 0.0004 * size;
           if (miss > 0.04 * allowed) {
             excess = go::max(excess, miss / allowed);
           }
@@ -1316,10 +1479,9 @@ template <> DEVICE void sumEach<Array<double, 32>>(Team* t, Array<double, 32>* x
 }
 
 // implicit.go
-template <> DEVICE Results_2<aerosol::sweep<Array<double, 32>>, bool> vapours_sweep<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, aerosol::ramp<Array<double, 32>>* gas) {
+template <> DEVICE bool vapours_sweep<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h) {
   aerosol::sweep<Array<double, 32>> sums = {};
-  bool ok = {};
-  ok = true;
+  bool ok = true;
   auto _1 = b->Particles.Number.len;
   #pragma unroll 1
   for (int64 i = t->rank(); i < _1; i += t->size()) {
@@ -1331,7 +1493,13 @@ template <> DEVICE Results_2<aerosol::sweep<Array<double, 32>>, bool> vapours_sw
       continue;
     }
     aerosol::response<Array<double, 32>> r = {};
-    ok = aerosol::vapours_glide<Array<double, 32>>(c, &m, &start, h, gas, &r) || aerosol::vapours_grow<Array<double, 32>>(c, &m, &start, h, gas, &r);
+    aerosol::assign<Array<double, 32>>(&m, &start);
+    {
+      double done = aerosol::vapours_glide<Array<double, 32>>(c, &m, &start, h, &r);
+      if (done < 1.0) {
+        ok = aerosol::vapours_grow<Array<double, 32>>(c, &m, &start, h, done, &r);
+      }
+    }
     aerosol::store<Array<double, 32>>(trial, i, b->species.len, &m);
     for (int64 s = 0; s < 32LL; s++) {
       double change = m[s] - start[s];
@@ -1365,25 +1533,38 @@ template <> DEVICE Results_2<aerosol::sweep<Array<double, 32>>, bool> vapours_sw
       _8 = _12;
     }
   }
+  if (!ok) {
+    sums.uptake[0] = go::NaN();
+  }
   aerosol::sumEach<Array<double, 32>>(t, &sums.uptake, b->species.len);
-  return Results_2<aerosol::sweep<Array<double, 32>>, bool>{sums, t->MaxInt32(aerosol::flag(!ok)) == 0};
+  auto _13 = 1LL;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 _14 = threadIdx.x; _14 < _13; _14 += blockDim.x) {
+    for (int64 s = 0; s < 32LL; s++) {
+      if (s < c->species.len) {
+        c->species[s].search.sums = aerosol::sweep<double>{.uptake = sums.uptake[s], .traffic = sums.traffic[s], .sink = sums.sink[s], .buffer = sums.buffer[s], .bend = sums.bend[s]};
+      }
+    }
+  }
+  __syncthreads();
+  return !go::IsNaN(sums.uptake[0]);
 }
 
 // implicit.go
-template <> DEVICE Results_2<double, double> vapours_coupling<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s) {
+template <> DEVICE Results_2<double, double> vapours_coupling<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::vapour* v) {
   double share = {};
   double lever = {};
-  aerosol::Vapour* sp = &c->species[s];
-  lever = double(aerosol::flag(!aerosol::vapours_holds<Array<double, 32>>(c, s)));
-  if (!aerosol::vapours_thermal<Array<double, 32>>(c) || sp->Saturated == 0.0) {
+  lever = double(aerosol::flag(!v->held));
+  if (!aerosol::vapours_thermal<Array<double, 32>>(c) || v->saturated == 0.0) {
     return Results_2<double, double>{0.0, lever};
   }
-  share = go::min(1.0, c->gas[s] / sp->Saturated);
-  if (!c->Condensation.Heating || sp->Species.VapourPressure != 0.0) {
+  share = go::min(1.0, v->gas / v->saturated);
+  if (!c->Condensation.Heating || v->Species.VapourPressure != 0.0) {
     return Results_2<double, double>{share, lever};
   }
-  double x = sp->Species.LatentHeat / c->air.Temperature;
-  return Results_2<double, double>{share, lever + share * sp->Saturated * x * x * sp->Species.MolarMass / (8356.034931244007 * formulas::Air_Density(c->air))};
+  double x = v->Species.LatentHeat / c->air.Temperature;
+  return Results_2<double, double>{share, lever + share * v->saturated * x * x * v->Species.MolarMass / (8356.034931244007 * formulas::Air_Density(c->air))};
 }
 
 // implicit.go
@@ -1395,59 +1576,93 @@ DEVICE double lateness(double z) {
 }
 
 // implicit.go
-template <> DEVICE double vapours_attempt<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h, Array<double, 32>* uptake) {
-  Array<double, 32> late = {};
-  for (int64 _1 = 0; _1 < 10LL; _1++) {
-    aerosol::ramp<Array<double, 32>> path = aerosol::vapours_ramp<Array<double, 32>>(c, uptake, &late, h);
-    auto _2 = aerosol::vapours_sweep<Array<double, 32>>(c, t, b, trial, h, &path);
-    aerosol::sweep<Array<double, 32>> sums = _2.r0;
-    bool ok = _2.r1;
-    if (!ok) {
-      break;
+DEVICE double vapour_scale(aerosol::vapour* v, double gas, double drive) {
+  if (gas >= 4.0 * v->saturated) {
+    return drive + 0.002 * gas;
+  }
+  return 0.1 * drive + gas * (2e-06 + 0.1 * go::max(0.0, 1.0 - gas / v->saturated));
+}
+
+// implicit.go
+template <> DEVICE void vapours_correct<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::vapour* v, double h) {
+  aerosol::sweep<double>* sums = &v->search.sums;
+  double z = v->search.sums.sink;
+  double buffer = v->search.sums.buffer;
+  auto _1 = aerosol::vapours_coupling<Array<double, 32>>(c, v);
+  double share = _1.r0;
+  double lever = _1.r1;
+  double gas = v->gas + v->source * h;
+  double drive = sums->traffic / go::max(z + buffer, 1e-30);
+  if (v->saturated > 0.0) {
+    drive = go::min(drive, gas + v->saturated + sums->traffic / 10.0);
+  }
+  double slope = v->search.ramp.gasChange - share * v->search.ramp.saturatedChange;
+  double change = slope / go::max(1.0 - 2.0 * v->search.late, 1e-12);
+  double residual = v->uptake - sums->uptake;
+  double fitted = aerosol::lateness(z * lever / (1.0 + buffer * lever));
+  double shift = (fitted - v->search.late) * change;
+  double step = (residual - z * shift) / (1.0 + lever * (z * (0.5 + fitted) + buffer));
+  bool converged = ::fabs(lever * (0.5 + fitted) * step + shift) <= 5e-05 * aerosol::vapour_scale(v, gas, drive) && lever * ::fabs(residual - step) <= 5e-05 * aerosol::vapour_scale(v, gas, drive + sums->traffic);
+  auto& _2 = v->uptake;
+  auto& _3 = v->search.late;
+  auto& _4 = v->search.excess;
+  auto _5 = go::min(aerosol::vapour_supply(v, h), v->uptake - step);
+  auto _6 = fitted;
+  auto _7 = 0.0;
+  _2 = _5;
+  _3 = _6;
+  _4 = _7;
+  {
+    double miss = lever * ::fabs(sums->bend - z * slope / 12.0);
+    if (!converged) {
+      v->search.excess = 100.0;
+    } else if (miss != 0.0) {
+      v->search.excess = go::min(50.0, miss / ((1.0 + (z + buffer) * lever) * 0.00015 * aerosol::vapour_scale(v, gas, drive)));
     }
-    bool converged = true;
+  }
+}
+
+// implicit.go
+template <> DEVICE double vapours_attempt<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h) {
+  auto _1 = c->species.len;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 s = threadIdx.x; s < _1; s += blockDim.x) {
+    aerosol::vapour* v = &c->species[s];
+    auto& _3 = v->uptake;
+    auto& _4 = v->search.late;
+    auto& _5 = v->search.excess;
+    auto _6 = go::min(aerosol::vapour_supply(v, h), v->search.trend * h);
+    auto _7 = 0.0;
+    auto _8 = 0.0;
+    _3 = _6;
+    _4 = _7;
+    _5 = _8;
+  }
+  __syncthreads();
+  for (int64 _9 = 0; _9 < 10LL; _9++) {
+    {
+      aerosol::vapours_aim<Array<double, 32>>(c, t, h);
+      if (!aerosol::vapours_sweep<Array<double, 32>>(c, t, b, trial, h)) {
+        break;
+      }
+    }
+    auto _10 = c->species.len;
+    __syncthreads();
+    #pragma unroll 1
+    for (int64 s = threadIdx.x; s < _10; s += blockDim.x) {
+      if (aerosol::vapours_moves<Array<double, 32>>(c, s)) {
+        aerosol::vapours_correct<Array<double, 32>>(c, &c->species[s], h);
+      }
+    }
+    __syncthreads();
     double excess = 0.0;
-    for (int64 s = 0; s < 32LL; s++) {
-      double z = sums.sink[s];
-      double buffer = sums.buffer[s];
-      if (!aerosol::vapours_moves<Array<double, 32>>(c, s)) {
-        continue;
-      }
-      auto _4 = aerosol::vapours_coupling<Array<double, 32>>(c, s);
-      double share = _4.r0;
-      double lever = _4.r1;
-      double gas = c->gas[s] + c->source[s] * h;
-      double drive = sums.traffic[s] / go::max(z + buffer, 1e-30);
-      {
-        double saturated = c->species[s].Saturated;
-        if (saturated > 0.0) {
-          drive = go::min(drive, gas + saturated + sums.traffic[s] / 10.0);
-        }
-      }
-      double slope = path.gasChange[s] - share * path.saturatedChange[s];
-      double change = slope / go::max(1.0 - 2.0 * late[s], 1e-12);
-      double residual = (*uptake)[s] - sums.uptake[s];
-      double fitted = aerosol::lateness(z * lever / (1.0 + buffer * lever));
-      double shift = (fitted - late[s]) * change;
-      double step = (residual - z * shift) / (1.0 + lever * (z * (0.5 + fitted) + buffer));
-      double floor = 1e-07 * gas;
-      converged = converged && ::fabs(lever * (0.5 + fitted) * step + shift) <= 5e-05 * drive + floor && lever * ::fabs(residual - step) <= 5e-05 * (drive + sums.traffic[s]) + floor;
-      auto& _5 = (*uptake)[s];
-      auto& _6 = late[s];
-      auto _7 = go::min(aerosol::vapours_supply<Array<double, 32>>(c, s, h), (*uptake)[s] - step);
-      auto _8 = fitted;
-      _5 = _7;
-      _6 = _8;
-      {
-        double miss = lever * ::fabs(sums.bend[s] - z * slope / 12.0) / (1.0 + (z + buffer) * lever);
-        if (miss != 0.0) {
-          excess = go::max(excess, miss / (0.00015 * drive + 3e-07 * gas));
-        }
-      }
+    auto _12 = c->species;
+    for (int64 s = 0; s < _12.len; s++) {
+      excess = go::max(excess, c->species[s].search.excess);
     }
-    if (converged) {
-      *uptake = sums.uptake;
-      return go::min(excess, 50.0);
+    if (excess < 100.0) {
+      return excess;
     }
   }
   return 100.0;
@@ -1509,37 +1724,65 @@ DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
 }
 
 // vapour.go
-template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, Array<double, 32>* uptake, double h) {
-  for (int64 s = 0; s < 32LL; s++) {
-    double supply = aerosol::vapours_supply<Array<double, 32>>(c, s, h);
-    if (aerosol::vapours_moves<Array<double, 32>>(c, s) && (*uptake)[s] > supply) {
-      (*uptake)[s] = aerosol::ration(t, b->Particles.Number, from->Mass.slice(s * from->Stride), to->Mass.slice(s * to->Stride), supply);
+template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, double h) {
+  auto _1 = c->species;
+  for (int64 s = 0; s < _1.len; s++) {
+    {
+      aerosol::vapour* v = &c->species[s];
+      if (v->uptake > aerosol::vapour_supply(v, h)) {
+        double uptake = aerosol::ration(t, b->Particles.Number, from->Mass.slice(s * from->Stride), to->Mass.slice(s * to->Stride), aerosol::vapour_supply(v, h));
+        auto _3 = 1LL;
+        __syncthreads();
+        #pragma unroll 1
+        for (int64 _4 = threadIdx.x; _4 < _3; _4 += blockDim.x) {
+          v->uptake = uptake;
+        }
+        __syncthreads();
+      }
     }
-    if (!aerosol::vapours_holds<Array<double, 32>>(c, s)) {
-      c->gas[s] = go::max(0.0, supply - (*uptake)[s]);
-    }
-    c->taken[s] += (*uptake)[s] * c->volume;
   }
+  auto _5 = c->species.len;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 s = threadIdx.x; s < _5; s += blockDim.x) {
+    aerosol::vapour* v = &c->species[s];
+    {
+      v->taken += v->uptake * c->volume;
+      if (!v->held) {
+        v->gas = go::max(0.0, aerosol::vapour_supply(v, h) - v->uptake);
+      }
+    }
+  }
+  __syncthreads();
   if (!aerosol::vapours_thermal<Array<double, 32>>(c)) {
     return;
   }
-  auto _2 = aerosol::vapours_after<Array<double, 32>>(c, uptake, h);
-  double temperature = _2.r0;
-  double pressure = _2.r1;
-  double expansion = _2.r2;
+  auto _7 = aerosol::vapours_after<Array<double, 32>>(c, h);
+  double temperature = _7.r0;
+  double pressure = _7.r1;
+  double expansion = _7.r2;
   double thinning = c->volume / (c->volume * expansion);
-  auto& _3 = c->air;
-  auto& _4 = c->volume;
-  auto _5 = formulas::NewAir(temperature, pressure);
-  auto _6 = c->volume * expansion;
-  _3 = _5;
-  _4 = _6;
+  auto& _8 = c->air;
+  auto& _9 = c->volume;
+  auto _10 = formulas::NewAir(temperature, pressure);
+  auto _11 = c->volume * expansion;
+  _8 = _10;
+  _9 = _11;
   aerosol::box_scale(b, t, thinning);
-  for (int64 s = 0; s < 32LL; s++) {
-    c->gas[s] *= thinning;
+  auto _12 = c->species.len;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 s = threadIdx.x; s < _12; s += blockDim.x) {
+    aerosol::vapour* v = &c->species[s];
+    auto& _14 = v->gas;
+    auto& _15 = v->source;
+    auto _16 = v->gas * thinning;
+    auto _17 = v->source * thinning;
+    _14 = _16;
+    _15 = _17;
+    aerosol::vapours_refresh<Array<double, 32>>(c, v);
   }
-  t->Barrier();
-  aerosol::vapours_refresh<Array<double, 32>>(c, t, b);
+  __syncthreads();
 }
 
 // own.go
@@ -1597,55 +1840,58 @@ template <> DEVICE void vapours_finish<Array<double, 32>>(aerosol::vapours<Array
     aerosol::Step_fail(&a->Step, t, b, 4LL, c->air.Temperature);
     return;
   }
-  if (!t->Leader()) {
-    return;
+  if (t->Leader()) {
+    auto& _4 = b->meta->Temperature;
+    auto& _5 = b->meta->Pressure;
+    auto& _6 = b->meta->Volume;
+    auto _7 = c->air.Temperature;
+    auto _8 = c->air.Pressure;
+    auto _9 = c->volume;
+    _4 = _7;
+    _5 = _8;
+    _6 = _9;
   }
-  auto& _4 = b->meta->Temperature;
-  auto& _5 = b->meta->Pressure;
-  auto& _6 = b->meta->Volume;
-  auto _7 = c->air.Temperature;
-  auto _8 = c->air.Pressure;
-  auto _9 = c->volume;
-  _4 = _7;
-  _5 = _8;
-  _6 = _9;
-  for (int64 s = 0; s < 32LL; s++) {
-    if (s < b->gas.len) {
-      auto& _11 = b->gas[s].Concentration;
-      auto& _12 = b->gas[s].Transfer;
-      auto _13 = c->gas[s];
-      auto _14 = c->taken[s];
-      _11 = _13;
+  auto _10 = c->species.len;
+  #pragma unroll 1
+  for (int64 s = t->rank(); s < _10; s += t->size()) {
+    aerosol::vapour* v = &c->species[s];
+    {
+      auto& _12 = b->gas[s].Concentration;
+      auto& _13 = b->gas[s].Transfer;
+      auto _14 = v->gas;
+      auto _15 = v->taken;
       _12 = _14;
-      if (aerosol::vapours_holds<Array<double, 32>>(c, s)) {
-        aerosol::Gas_Book(&b->gas[s], c->taken[s]);
+      _13 = _15;
+      if (v->held) {
+        aerosol::Gas_Book(&b->gas[s], v->taken);
       }
     }
   }
 }
 
 // implicit.go
-template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a) {
+template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, Slice<aerosol::vapour> room) {
   aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
-  aerosol::vapours<Array<double, 32>> c = aerosol::newVapours<Array<double, 32>>(t, a, &b);
+  aerosol::vapours<Array<double, 32>> c = aerosol::newVapours<Array<double, 32>>(t, a, &b, room);
   aerosol::Particles trial = aerosol::Particles{.Mass = aerosol::Step_floats(&a->Step, t), .Stride = a->Step.State.Slots};
   bool emptied = false;
-  Array<double, 32> trend = {};
-  for (int64 s = 0; s < 32LL; s++) {
-    if (!aerosol::vapours_moves<Array<double, 32>>(&c, s)) {
-      continue;
-    }
-    trend[s] = b.gas[s].Transfer / (b.volume * b.seconds);
-    if (a->Before.len > 0LL && !aerosol::vapours_holds<Array<double, 32>>(&c, s)) {
-      double start = go::min(c.gas[s], a->Before[t->Job() * b.gas.len + s].Concentration);
-      auto& _2 = c.source[s];
-      auto& _3 = c.gas[s];
-      auto _4 = (c.gas[s] - start) / b.seconds;
-      auto _5 = start;
-      _2 = _4;
+  auto _1 = c.species.len;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 s = threadIdx.x; s < _1; s += blockDim.x) {
+    aerosol::vapour* v = &c.species[s];
+    v->search.trend = b.gas[s].Transfer / (b.volume * b.seconds) * double(aerosol::flag(aerosol::vapours_moves<Array<double, 32>>(&c, s)));
+    if (a->Before.len > 0LL && aerosol::vapours_moves<Array<double, 32>>(&c, s) && !v->held) {
+      double start = go::min(v->gas, a->Before[t->Job() * b.gas.len + s].Concentration);
+      auto& _3 = v->source;
+      auto& _4 = v->gas;
+      auto _5 = (v->gas - start) / b.seconds;
+      auto _6 = start;
       _3 = _5;
+      _4 = _6;
     }
   }
+  __syncthreads();
   {
     double left = b.seconds;
     double h = b.seconds;
@@ -1661,35 +1907,40 @@ template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseAr
       if (c.Condensation.Updraft != 0.0) {
         h = go::min(h, 4.0 / ::fabs(c.Condensation.Updraft));
       }
-      Array<double, 32> uptake = {};
-      for (int64 s = 0; s < 32LL; s++) {
-        uptake[s] = go::min(aerosol::vapours_supply<Array<double, 32>>(&c, s, h), trend[s] * h);
-      }
-      double excess = aerosol::vapours_attempt<Array<double, 32>>(&c, t, &b, &trial, h, &uptake);
+      double excess = aerosol::vapours_attempt<Array<double, 32>>(&c, t, &b, &trial, h);
       if (excess < 100.0 && h < 1e-12 * b.seconds) {
         excess = go::min(excess, 1.0);
       }
-      if (excess <= 1.0) {
-        double volume = c.volume;
-        aerosol::vapours_settle<Array<double, 32>>(&c, t, &b, &b.Particles, &trial, &uptake, h);
-        auto _7 = b.Particles.Number.len;
-        #pragma unroll 1
-        for (int64 i = t->rank(); i < _7; i += t->size()) {
-          if (b.Particles.Number[i] != 0.0) {
-            Array<double, 32> m = {};
-            aerosol::load<Array<double, 32>>(&trial, i, b.species.len, &m);
-            aerosol::store<Array<double, 32>>(&b.Particles, i, b.species.len, &m);
-            emptied = emptied || aerosol::total<Array<double, 32>>(&m) == 0.0;
+      auto _7 = c.species.len;
+      __syncthreads();
+      #pragma unroll 1
+      for (int64 s = threadIdx.x; s < _7; s += blockDim.x) {
+        aerosol::vapour* v = &c.species[s];
+        {
+          v->uptake = v->search.sums.uptake;
+          if (excess <= 1.0) {
+            v->search.trend = v->uptake / h;
+          } else if (excess == 100.0) {
+            v->search.trend = 0.0;
           }
         }
-        for (int64 s = 0; s < 32LL; s++) {
-          trend[s] = uptake[s] / h;
-          c.source[s] *= volume / c.volume;
+      }
+      __syncthreads();
+      if (excess <= 1.0) {
+        aerosol::vapours_settle<Array<double, 32>>(&c, t, &b, &b.Particles, &trial, h);
+        auto _9 = b.Particles.Number.len;
+        #pragma unroll 1
+        for (int64 i = t->rank(); i < _9; i += t->size()) {
+          Array<double, 32> m = {};
+          {
+            aerosol::load<Array<double, 32>>(&trial, i, b.species.len, &m);
+            if (b.Particles.Number[i] != 0.0) {
+              aerosol::store<Array<double, 32>>(&b.Particles, i, b.species.len, &m);
+              emptied = emptied || aerosol::total<Array<double, 32>>(&m) == 0.0;
+            }
+          }
         }
         left -= h;
-      }
-      for (int64 s = 0; s < 32LL; s++) {
-        trend[s] *= double(aerosol::flag(excess < 100.0));
       }
       h *= aerosol::resize(excess);
     }
@@ -1699,7 +1950,8 @@ template <> DEVICE void condense<Array<double, 32>>(Team* t, aerosol::CondenseAr
 
 // implicit.go
 DEVICE void Condense32(Team* t, aerosol::CondenseArgs* a) {
-  aerosol::condense<Array<double, 32>>(t, a);
+  Array<aerosol::vapour, 32> room = {};
+  aerosol::condense<Array<double, 32>>(t, a, (*t->Common(&room)).slice(0));
 }
 
 }  // namespace aerosol

@@ -180,39 +180,91 @@ FIELD_AT(12, Heating, Condensation) &&
 FIELD_AT(16, Updraft, Condensation) &&
 FIELD_AT(24, Accommodation, Condensation));
 
-struct Vapour {
-  aerosol::Species Species;
-  double Saturated;
-  double Kelvin;
-  double Path;
-  double HeatPath;
-  double Latent;
-  double PerSolute;
-  double PerMole;
-};
-static_assert(sizeof(Vapour) == 152 &&
-FIELD_AT(96, Saturated, Vapour) &&
-FIELD_AT(104, Kelvin, Vapour) &&
-FIELD_AT(112, Path, Vapour) &&
-FIELD_AT(120, HeatPath, Vapour) &&
-FIELD_AT(128, Latent, Vapour) &&
-FIELD_AT(136, PerSolute, Vapour) &&
-FIELD_AT(144, PerMole, Vapour));
-
 struct CondenseArgs {
   aerosol::Step Step;
   Slice<aerosol::Condensation> Options;
   Slice<aerosol::Gas> Before;
   Slice<uint32> Held;
-  Slice<aerosol::Vapour> Vapours;
 };
-static_assert(sizeof(CondenseArgs) == 360 &&
+static_assert(sizeof(CondenseArgs) == 336 &&
 FIELD_AT(264, Options, CondenseArgs) &&
 FIELD_AT(288, Before, CondenseArgs) &&
-FIELD_AT(312, Held, CondenseArgs) &&
-FIELD_AT(336, Vapours, CondenseArgs));
+FIELD_AT(312, Held, CondenseArgs));
 
-template <class V> DEVICE void condenseExplicit(Team* t, aerosol::CondenseArgs* a);
+struct ramp {
+  double gas;
+  double gasChange;
+  double saturated;
+  double saturatedChange;
+  bool operator==(const aerosol::ramp&) const = default;
+};
+static_assert(sizeof(ramp) == 32 &&
+FIELD_AT(8, gasChange, ramp) &&
+FIELD_AT(16, saturated, ramp) &&
+FIELD_AT(24, saturatedChange, ramp));
+
+template <class T> struct sweep;
+
+template <> struct sweep<double> {
+  double uptake;
+  double traffic;
+  double sink;
+  double buffer;
+  double bend;
+  bool operator==(const aerosol::sweep<double>&) const = default;
+};
+static_assert(sizeof(sweep<double>) == 40 &&
+FIELD_AT(8, traffic, sweep<double>) &&
+FIELD_AT(16, sink, sweep<double>) &&
+FIELD_AT(24, buffer, sweep<double>) &&
+FIELD_AT(32, bend, sweep<double>));
+
+struct search {
+  aerosol::ramp ramp;
+  double trend;
+  double late;
+  aerosol::sweep<double> sums;
+  double excess;
+  bool operator==(const aerosol::search&) const = default;
+};
+static_assert(sizeof(search) == 96 &&
+FIELD_AT(32, trend, search) &&
+FIELD_AT(40, late, search) &&
+FIELD_AT(48, sums, search) &&
+FIELD_AT(88, excess, search));
+
+struct vapour {
+  aerosol::Species Species;
+  double saturated;
+  double kelvin;
+  double path;
+  double heatPath;
+  double latent;
+  double perSolute;
+  double perMole;
+  double gas;
+  double source;
+  double uptake;
+  double taken;
+  bool held;
+  aerosol::search search;
+};
+static_assert(sizeof(vapour) == 288 &&
+FIELD_AT(96, saturated, vapour) &&
+FIELD_AT(104, kelvin, vapour) &&
+FIELD_AT(112, path, vapour) &&
+FIELD_AT(120, heatPath, vapour) &&
+FIELD_AT(128, latent, vapour) &&
+FIELD_AT(136, perSolute, vapour) &&
+FIELD_AT(144, perMole, vapour) &&
+FIELD_AT(152, gas, vapour) &&
+FIELD_AT(160, source, vapour) &&
+FIELD_AT(168, uptake, vapour) &&
+FIELD_AT(176, taken, vapour) &&
+FIELD_AT(184, held, vapour) &&
+FIELD_AT(192, search, vapour));
+
+template <class V> DEVICE void condenseExplicit(Team* t, aerosol::CondenseArgs* a, Slice<aerosol::vapour> room);
 
 }  // namespace aerosol
 
@@ -281,52 +333,30 @@ FIELD_AT(8, value, verdict));
 
 template <> struct vapours<Array<double, 32>> {
   aerosol::Condensation Condensation;
-  Slice<aerosol::Vapour> species;
+  Slice<aerosol::vapour> species;
   uint32 moving;
-  uint32 held;
   bool heat;
   formulas::Air air;
   double volume;
-  Array<double, 32> gas;
-  Array<double, 32> source;
-  Array<double, 32> taken;
   aerosol::verdict verdict;
 };
-static_assert(sizeof(vapours<Array<double, 32>>) == 896 &&
+static_assert(sizeof(vapours<Array<double, 32>>) == 120 &&
 FIELD_AT(32, species, vapours<Array<double, 32>>) &&
 FIELD_AT(56, moving, vapours<Array<double, 32>>) &&
-FIELD_AT(60, held, vapours<Array<double, 32>>) &&
-FIELD_AT(64, heat, vapours<Array<double, 32>>) &&
-FIELD_AT(72, air, vapours<Array<double, 32>>) &&
-FIELD_AT(104, volume, vapours<Array<double, 32>>) &&
-FIELD_AT(112, gas, vapours<Array<double, 32>>) &&
-FIELD_AT(368, source, vapours<Array<double, 32>>) &&
-FIELD_AT(624, taken, vapours<Array<double, 32>>) &&
-FIELD_AT(880, verdict, vapours<Array<double, 32>>));
+FIELD_AT(60, heat, vapours<Array<double, 32>>) &&
+FIELD_AT(64, air, vapours<Array<double, 32>>) &&
+FIELD_AT(96, volume, vapours<Array<double, 32>>) &&
+FIELD_AT(104, verdict, vapours<Array<double, 32>>));
 
-template <class V> DEVICE aerosol::vapours<V> newVapours(Team* t, aerosol::CondenseArgs* a, aerosol::box* b);
+template <class V> DEVICE aerosol::vapours<V> newVapours(Team* t, aerosol::CondenseArgs* a, aerosol::box* b, Slice<aerosol::vapour> room);
 
 DEVICE int64 own(Team* t, int64 n);
 
-DEVICE int32 flag(bool b);
-
-template <class V> DEVICE void vapours_refresh(aerosol::vapours<V>* c, Team* t, aerosol::box* b);
+template <class V> DEVICE void vapours_refresh(aerosol::vapours<V>* c, aerosol::vapour* v);
 
 }  // namespace aerosol
 
 namespace formulas {
-
-DEVICE double ThermalSpeed(double mass, double temperature);
-
-DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature);
-
-DEVICE double ThermalConductivity(double temperature);
-
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
-
-DEVICE double Air_Density(formulas::Air a);
-
-DEVICE double HeatFreePath(formulas::Air air);
 
 DEVICE double WaterVapourPressure(double temperature);
 
@@ -340,11 +370,31 @@ DEVICE double Species_Pressure(aerosol::Species* s, double temperature);
 
 DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value);
 
+}  // namespace aerosol
+
+namespace formulas {
+
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature);
+
+}  // namespace formulas
+
+namespace aerosol {
+
 DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature);
 
 }  // namespace aerosol
 
 namespace formulas {
+
+DEVICE double ThermalSpeed(double mass, double temperature);
+
+DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature);
+
+DEVICE double ThermalConductivity(double temperature);
+
+DEVICE double Air_Density(formulas::Air a);
+
+DEVICE double HeatFreePath(formulas::Air air);
 
 DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature);
 
@@ -354,9 +404,11 @@ DEVICE double LatentResistance(double latentHeat, double diffusivity, double mol
 
 namespace aerosol {
 
-template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b);
+template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::vapour* v);
 
-template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b);
+DEVICE int32 flag(bool b);
+
+template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b, Slice<aerosol::vapour> room);
 
 DEVICE Slice<double> Step_floats(aerosol::Step* a, Team* t);
 
@@ -424,7 +476,15 @@ namespace formulas {
 
 DEVICE double TransferCoefficient(double radius, double diffusivity, double transition);
 
-DEVICE double exp(double x);
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Exp(double x);
+
+}  // namespace fast
+
+namespace formulas {
 
 DEVICE double KelvinFactor(double curvature);
 
@@ -436,7 +496,7 @@ DEVICE double LatentFactor(double resistance, double heatTransition);
 
 namespace aerosol {
 
-DEVICE aerosol::exchange Vapour_exchange(aerosol::Vapour* v, aerosol::droplet* d, double m, double saturated);
+DEVICE aerosol::exchange vapour_exchange(aerosol::vapour* v, aerosol::droplet* d, double m, double saturated);
 
 DEVICE double greater(double x, double y);
 
@@ -452,15 +512,9 @@ template <> DEVICE void sumEach<Array<double, 32>>(Team* t, Array<double, 32>* x
 
 DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, double value);
 
-template <class V> DEVICE void vapours_settle(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, V* uptake, double h);
+template <class V> DEVICE void vapours_settle(aerosol::vapours<V>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, double h);
 
-template <class V> DEVICE double vapours_supply(aerosol::vapours<V>* c, int64 s, double h);
-
-template <class V> DEVICE bool vapours_holds(aerosol::vapours<V>* c, int64 s);
-
-template <> DEVICE bool vapours_holds<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s);
-
-template <> DEVICE double vapours_supply<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s, double h);
+DEVICE double vapour_supply(aerosol::vapour* v, double h);
 
 DEVICE double ration(Team* t, Slice<double> number, Slice<double> from, Slice<double> to, double gas);
 
@@ -474,15 +528,15 @@ template <class T0, class T1, class T2> struct Results_3 { T0 r0; T1 r1; T2 r2; 
 
 namespace aerosol {
 
-template <class V> DEVICE Results_3<double, double, double> vapours_after(aerosol::vapours<V>* c, V* uptake, double h);
+template <class V> DEVICE Results_3<double, double, double> vapours_after(aerosol::vapours<V>* c, double h);
 
-template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* uptake, double h);
+template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, double h);
 
 DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species);
 
 DEVICE void box_scale(aerosol::box* b, Team* t, double factor);
 
-template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, Array<double, 32>* uptake, double h);
+template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, double h);
 
 template <class V> DEVICE void vapours_finish(aerosol::vapours<V>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied);
 
@@ -500,7 +554,7 @@ DEVICE void Gas_Book(aerosol::Gas* g, double change);
 
 template <> DEVICE void vapours_finish<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::CondenseArgs* a, aerosol::box* b, bool emptied);
 
-template <> DEVICE void condenseExplicit<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a);
+template <> DEVICE void condenseExplicit<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, Slice<aerosol::vapour> room);
 
 DEVICE void CondenseExplicit32(Team* t, aerosol::CondenseArgs* a);
 
@@ -508,7 +562,7 @@ DEVICE void CondenseExplicit32(Team* t, aerosol::CondenseArgs* a);
 
 }  // namespace motes
 
-#include "formulas/formulas.cuh"
+#include "fast/fast.cuh"
 
 namespace motes {
 
@@ -556,47 +610,9 @@ DEVICE int64 own(Team* t, int64 n) {
   return go::min(t->Job(), n - 1LL);
 }
 
-// state.go
-DEVICE int32 flag(bool b) {
-  if (b) {
-    return 1;
-  }
-  return 0;
-}
-
 }  // namespace aerosol
 
 namespace formulas {
-
-// air.go
-DEVICE double ThermalSpeed(double mass, double temperature) {
-  return ::sqrt(3.515793808398115e-23 * temperature * formulas::reciprocal(mass));
-}
-
-// vapour.go
-DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature) {
-  return 3.0 * diffusivity / formulas::ThermalSpeed(molarMass / 6.02214076e+23, temperature);
-}
-
-// air.go
-DEVICE double ThermalConductivity(double temperature) {
-  return 0.001 * (4.39 + 0.071 * temperature);
-}
-
-// air.go
-DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
-  return pressure * molarMass / (8.31446261815324 * temperature);
-}
-
-// air.go
-DEVICE double Air_Density(formulas::Air a) {
-  return formulas::MassConcentration(a.Pressure, 0.0289644, a.Temperature);
-}
-
-// vapour.go
-DEVICE double HeatFreePath(formulas::Air air) {
-  return formulas::VapourFreePath(formulas::ThermalConductivity(air.Temperature) / (formulas::Air_Density(air) * 1005.0), 0.0289644, air.Temperature);
-}
 
 // vapour.go
 DEVICE double WaterVapourPressure(double temperature) {
@@ -638,6 +654,19 @@ DEVICE void verdict_note(aerosol::verdict* v, int64 cause, double value) {
   }
 }
 
+}  // namespace aerosol
+
+namespace formulas {
+
+// air.go
+DEVICE double MassConcentration(double pressure, double molarMass, double temperature) {
+  return pressure * molarMass / (8.31446261815324 * temperature);
+}
+
+}  // namespace formulas
+
+namespace aerosol {
+
 // own.go
 DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, double temperature) {
   double pressure = aerosol::Species_Pressure(s, temperature);
@@ -651,6 +680,31 @@ DEVICE double verdict_saturation(aerosol::verdict* v, aerosol::Species* s, doubl
 }  // namespace aerosol
 
 namespace formulas {
+
+// air.go
+DEVICE double ThermalSpeed(double mass, double temperature) {
+  return ::sqrt(3.515793808398115e-23 * temperature * fast::Reciprocal(mass));
+}
+
+// vapour.go
+DEVICE double VapourFreePath(double diffusivity, double molarMass, double temperature) {
+  return 3.0 * diffusivity / formulas::ThermalSpeed(molarMass / 6.02214076e+23, temperature);
+}
+
+// air.go
+DEVICE double ThermalConductivity(double temperature) {
+  return 0.001 * (4.39 + 0.071 * temperature);
+}
+
+// air.go
+DEVICE double Air_Density(formulas::Air a) {
+  return formulas::MassConcentration(a.Pressure, 0.0289644, a.Temperature);
+}
+
+// vapour.go
+DEVICE double HeatFreePath(formulas::Air air) {
+  return formulas::VapourFreePath(formulas::ThermalConductivity(air.Temperature) / (formulas::Air_Density(air) * 1005.0), 0.0289644, air.Temperature);
+}
 
 // vapour.go
 DEVICE double KelvinLength(double tension, double molarMass, double density, double temperature) {
@@ -667,57 +721,91 @@ DEVICE double LatentResistance(double latentHeat, double diffusivity, double mol
 namespace aerosol {
 
 // vapour.go
-template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b) {
+template <> DEVICE void vapours_refresh<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, aerosol::vapour* v) {
   double temperature = c->air.Temperature;
-  auto _1 = c->species.len;
-  #pragma unroll 1
-  for (int64 s = t->rank(); s < _1; s += t->size()) {
-    aerosol::Vapour v = aerosol::Vapour{.Species = b->species[s], .HeatPath = formulas::HeatFreePath(c->air)};
-    v.Species.Accommodation *= c->Condensation.Accommodation;
-    v.Saturated = aerosol::verdict_saturation(&c->verdict, &v.Species, temperature);
-    v.Path = formulas::VapourFreePath(v.Species.Diffusivity, v.Species.MolarMass, temperature);
-    v.Kelvin = double(aerosol::flag(c->Condensation.Kelvin)) * formulas::KelvinLength(v.Species.Volume, v.Species.MolarMass, 1.0, temperature);
-    v.Latent = double(aerosol::flag(c->Condensation.Latent)) * formulas::LatentResistance(v.Species.LatentHeat, v.Species.Diffusivity, v.Species.MolarMass, temperature);
-    if (!c->Condensation.MixedTension) {
-      v.Kelvin *= v.Species.Tension;
-    }
-    if (c->Condensation.Activity == 0LL && v.Species.Phase != 0LL) {
-      v.PerSolute = 1.0 / v.Species.Volume;
-    } else if (c->Condensation.Activity != 2LL && (v.Species.Phase != 0LL || !c->Condensation.PureSolutes)) {
-      v.PerMole = v.Species.MolarMass;
-    }
-    c->species[s] = v;
+  v->saturated = aerosol::verdict_saturation(&c->verdict, &v->Species, temperature);
+  auto& _1 = v->path;
+  auto& _2 = v->kelvin;
+  auto& _3 = v->latent;
+  auto _4 = formulas::VapourFreePath(v->Species.Diffusivity, v->Species.MolarMass, temperature);
+  auto _5 = 0.0;
+  auto _6 = 0.0;
+  _1 = _4;
+  _2 = _5;
+  _3 = _6;
+  v->heatPath = formulas::HeatFreePath(c->air);
+  if (c->Condensation.Kelvin) {
+    v->kelvin = formulas::KelvinLength(v->Species.Volume, v->Species.MolarMass, 1.0, temperature);
   }
-  t->Barrier();
+  if (!c->Condensation.MixedTension) {
+    v->kelvin *= v->Species.Tension;
+  }
+  if (c->Condensation.Latent) {
+    v->latent = formulas::LatentResistance(v->Species.LatentHeat, v->Species.Diffusivity, v->Species.MolarMass, temperature);
+  }
+}
+
+// state.go
+DEVICE int32 flag(bool b) {
+  if (b) {
+    return 1;
+  }
+  return 0;
 }
 
 // vapour.go
-template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b) {
+template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, aerosol::box* b, Slice<aerosol::vapour> room) {
   aerosol::vapours<Array<double, 32>> c = {};
-  int64 n = b->species.len;
   auto& _1 = c.Condensation;
   auto& _2 = c.species;
   auto& _3 = c.air;
   auto& _4 = c.volume;
   auto _5 = a->Options[aerosol::own(t, a->Options.len)];
-  auto _6 = a->Vapours.slice(t->Seat() * n).slice(0, n);
+  auto _6 = room.slice(0, b->species.len);
   auto _7 = b->air;
   auto _8 = b->volume;
   _1 = _5;
   _2 = _6;
   _3 = _7;
   _4 = _8;
-  for (int64 s = 0; s < 32LL; s++) {
-    if (s < n) {
-      c.gas[s] = b->gas[s].Concentration;
-      c.moving |= go::shl(uint32(aerosol::flag(b->gas[s].Partitions)), uint32(s));
-      c.heat = c.heat || c.Condensation.Latent && b->gas[s].Partitions && b->species[s].LatentHeat > 0.0;
+  auto _9 = c.species.len;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 s = threadIdx.x; s < _9; s += blockDim.x) {
+    aerosol::vapour* v = &c.species[s];
+    auto& _11 = v->Species;
+    auto& _12 = v->gas;
+    auto& _13 = v->source;
+    auto& _14 = v->taken;
+    auto _15 = b->species[s];
+    auto _16 = b->gas[s].Concentration;
+    auto _17 = 0.0;
+    auto _18 = 0.0;
+    _11 = _15;
+    _12 = _16;
+    _13 = _17;
+    _14 = _18;
+    v->Species.Accommodation *= c.Condensation.Accommodation;
+    v->held = a->Held.len > 0LL && ((go::shr(a->Held[aerosol::own(t, a->Held.len)], uint32(s))) & 1U) != 0U;
+    auto& _19 = v->perSolute;
+    auto& _20 = v->perMole;
+    auto _21 = 0.0;
+    auto _22 = 0.0;
+    _19 = _21;
+    _20 = _22;
+    if (c.Condensation.Activity == 0LL && v->Species.Phase != 0LL) {
+      v->perSolute = 1.0 / v->Species.Volume;
+    } else if (c.Condensation.Activity != 2LL && (v->Species.Phase != 0LL || !c.Condensation.PureSolutes)) {
+      v->perMole = v->Species.MolarMass;
     }
+    aerosol::vapours_refresh<Array<double, 32>>(&c, v);
   }
-  if (a->Held.len > 0LL) {
-    c.held = a->Held[aerosol::own(t, a->Held.len)];
+  __syncthreads();
+  auto _23 = c.species;
+  for (int64 s = 0; s < _23.len; s++) {
+    c.moving |= go::shl(uint32(aerosol::flag(b->gas[s].Partitions)), uint32(s));
+    c.heat = c.heat || b->gas[s].Partitions && c.species[s].latent != 0.0;
   }
-  aerosol::vapours_refresh<Array<double, 32>>(&c, t, b);
   return c;
 }
 
@@ -756,21 +844,22 @@ DEVICE double InverseRadius(double volume) {
 
 // vapour.go
 DEVICE double TransitionFactor(double knudsen, double accommodation) {
-  return 0.75 * accommodation * (1.0 + knudsen) * formulas::reciprocal(knudsen * (knudsen + 1.0 + 0.283 * accommodation) + 0.75 * accommodation);
+  return 0.75 * accommodation * (1.0 + knudsen) * fast::Reciprocal(knudsen * (knudsen + 1.0 + 0.283 * accommodation) + 0.75 * accommodation);
 }
 
 }  // namespace formulas
 
 namespace aerosol {
 
-// vapour.go
+// droplet.go
 template <> DEVICE void vapours_describe<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* m, aerosol::droplet* d) {
+  fast::Reread();
   double volume = {};
   double moles = {};
   double solute = {};
   for (int64 s = 0; s < 32LL; s++) {
     if (s < c->species.len) {
-      aerosol::Vapour* v = &c->species[s];
+      aerosol::vapour* v = &c->species[s];
       auto _2 = volume + (*m)[s] * v->Species.Volume;
       auto _3 = moles + (*m)[s] * v->Species.Moles;
       auto _4 = solute + (*m)[s] * v->Species.Solute;
@@ -807,7 +896,7 @@ template <> DEVICE void vapours_describe<Array<double, 32>>(aerosol::vapours<Arr
   _13 = _17;
   _14 = _18;
   if (c->heat) {
-    d->cooling = formulas::TransitionFactor(c->species[0].HeatPath * inverse, 1.0);
+    d->cooling = formulas::TransitionFactor(c->species[0].heatPath * inverse, 1.0);
   }
   if (c->Condensation.MixedTension) {
     double tension = 0.0;
@@ -834,8 +923,12 @@ DEVICE double TransferCoefficient(double radius, double diffusivity, double tran
   return 12.566370614359172 * radius * diffusivity * transition;
 }
 
-// exp.go
-DEVICE double exp(double x) {
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Exp(double x) {
   double r = x;
   double rounded = 0.0;
   if (x * x > 0.12) {
@@ -854,41 +947,45 @@ DEVICE double exp(double x) {
   return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
 }
 
+}  // namespace fast
+
+namespace formulas {
+
 // vapour.go
 DEVICE double KelvinFactor(double curvature) {
   if (curvature > 100.0) {
     curvature = 100.0;
   }
-  return formulas::exp(curvature);
+  return fast::Exp(curvature);
 }
 
 // vapour.go
 DEVICE double Activity(double own, double rest) {
-  return own * formulas::reciprocal(own + rest + 1e-300);
+  return own * fast::Reciprocal(own + rest + 1e-300);
 }
 
 // vapour.go
 DEVICE double LatentFactor(double resistance, double heatTransition) {
-  return heatTransition * formulas::reciprocal(heatTransition + resistance);
+  return heatTransition * fast::Reciprocal(heatTransition + resistance);
 }
 
 }  // namespace formulas
 
 namespace aerosol {
 
-// vapour.go
-DEVICE aerosol::exchange Vapour_exchange(aerosol::Vapour* v, aerosol::droplet* d, double m, double saturated) {
+// droplet.go
+DEVICE aerosol::exchange vapour_exchange(aerosol::vapour* v, aerosol::droplet* d, double m, double saturated) {
   aerosol::exchange e = {};
-  double transition = formulas::TransitionFactor(v->Path * d->inverse, v->Species.Accommodation);
+  double transition = formulas::TransitionFactor(v->path * d->inverse, v->Species.Accommodation);
   e.conductance = formulas::TransferCoefficient(d->radius, v->Species.Diffusivity, transition);
   if (saturated == 0.0) {
     return e;
   }
-  e.pure = saturated * formulas::KelvinFactor(v->Kelvin * d->curvature);
-  e.rest = d->solute * v->PerSolute + ::fabs(d->moles - m * v->Species.Moles) * v->PerMole;
+  e.pure = saturated * formulas::KelvinFactor(v->kelvin * d->curvature);
+  e.rest = d->solute * v->perSolute + ::fabs(d->moles - m * v->Species.Moles) * v->perMole;
   e.activity = formulas::Activity(m, e.rest);
-  if (v->Latent != 0.0) {
-    e.conductance *= formulas::LatentFactor(v->Latent * e.activity * e.pure * transition, d->cooling);
+  if (v->latent != 0.0) {
+    e.conductance *= formulas::LatentFactor(v->latent * e.activity * e.pure * transition, d->cooling);
   }
   return e;
 }
@@ -943,16 +1040,11 @@ DEVICE void Step_fail(aerosol::Step* a, Team* t, aerosol::box* b, int64 cause, d
 }
 
 // vapour.go
-template <> DEVICE bool vapours_holds<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s) {
-  return ((go::shr(c->held, (uint32(s) & 31U))) & 1U) != 0U;
-}
-
-// vapour.go
-template <> DEVICE double vapours_supply<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, int64 s, double h) {
-  if (aerosol::vapours_holds<Array<double, 32>>(c, s)) {
+DEVICE double vapour_supply(aerosol::vapour* v, double h) {
+  if (v->held) {
     return 1.7976931348623157e+308;
   }
-  return c->gas[s] + c->source[s] * h;
+  return v->gas + v->source * h;
 }
 
 // vapour.go
@@ -987,15 +1079,16 @@ template <> DEVICE bool vapours_thermal<Array<double, 32>>(aerosol::vapours<Arra
 }
 
 // vapour.go
-template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Array<double, 32>* uptake, double h) {
+template <> DEVICE Results_3<double, double, double> vapours_after<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, double h) {
   double temperature = {};
   double pressure = {};
   double expansion = {};
   double work = 9.80665 * c->Condensation.Updraft * h;
   double heat = 0.0;
-  for (int64 s = 0; s < 32LL; s++) {
+  auto _1 = c->species;
+  for (int64 s = 0; s < _1.len; s++) {
     if (c->Condensation.Heating && aerosol::vapours_moves<Array<double, 32>>(c, s)) {
-      heat += c->species[s].Species.LatentHeat * (*uptake)[s];
+      heat += c->species[s].Species.LatentHeat * c->species[s].uptake;
     }
   }
   temperature = c->air.Temperature + (heat / formulas::Air_Density(c->air) - work) / 1005.0;
@@ -1033,37 +1126,65 @@ DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
 }
 
 // vapour.go
-template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, Array<double, 32>* uptake, double h) {
-  for (int64 s = 0; s < 32LL; s++) {
-    double supply = aerosol::vapours_supply<Array<double, 32>>(c, s, h);
-    if (aerosol::vapours_moves<Array<double, 32>>(c, s) && (*uptake)[s] > supply) {
-      (*uptake)[s] = aerosol::ration(t, b->Particles.Number, from->Mass.slice(s * from->Stride), to->Mass.slice(s * to->Stride), supply);
+template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array<double, 32>>* c, Team* t, aerosol::box* b, aerosol::Particles* from, aerosol::Particles* to, double h) {
+  auto _1 = c->species;
+  for (int64 s = 0; s < _1.len; s++) {
+    {
+      aerosol::vapour* v = &c->species[s];
+      if (v->uptake > aerosol::vapour_supply(v, h)) {
+        double uptake = aerosol::ration(t, b->Particles.Number, from->Mass.slice(s * from->Stride), to->Mass.slice(s * to->Stride), aerosol::vapour_supply(v, h));
+        auto _3 = 1LL;
+        __syncthreads();
+        #pragma unroll 1
+        for (int64 _4 = threadIdx.x; _4 < _3; _4 += blockDim.x) {
+          v->uptake = uptake;
+        }
+        __syncthreads();
+      }
     }
-    if (!aerosol::vapours_holds<Array<double, 32>>(c, s)) {
-      c->gas[s] = go::max(0.0, supply - (*uptake)[s]);
-    }
-    c->taken[s] += (*uptake)[s] * c->volume;
   }
+  auto _5 = c->species.len;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 s = threadIdx.x; s < _5; s += blockDim.x) {
+    aerosol::vapour* v = &c->species[s];
+    {
+      v->taken += v->uptake * c->volume;
+      if (!v->held) {
+        v->gas = go::max(0.0, aerosol::vapour_supply(v, h) - v->uptake);
+      }
+    }
+  }
+  __syncthreads();
   if (!aerosol::vapours_thermal<Array<double, 32>>(c)) {
     return;
   }
-  auto _2 = aerosol::vapours_after<Array<double, 32>>(c, uptake, h);
-  double temperature = _2.r0;
-  double pressure = _2.r1;
-  double expansion = _2.r2;
+  auto _7 = aerosol::vapours_after<Array<double, 32>>(c, h);
+  double temperature = _7.r0;
+  double pressure = _7.r1;
+  double expansion = _7.r2;
   double thinning = c->volume / (c->volume * expansion);
-  auto& _3 = c->air;
-  auto& _4 = c->volume;
-  auto _5 = formulas::NewAir(temperature, pressure);
-  auto _6 = c->volume * expansion;
-  _3 = _5;
-  _4 = _6;
+  auto& _8 = c->air;
+  auto& _9 = c->volume;
+  auto _10 = formulas::NewAir(temperature, pressure);
+  auto _11 = c->volume * expansion;
+  _8 = _10;
+  _9 = _11;
   aerosol::box_scale(b, t, thinning);
-  for (int64 s = 0; s < 32LL; s++) {
-    c->gas[s] *= thinning;
+  auto _12 = c->species.len;
+  __syncthreads();
+  #pragma unroll 1
+  for (int64 s = threadIdx.x; s < _12; s += blockDim.x) {
+    aerosol::vapour* v = &c->species[s];
+    auto& _14 = v->gas;
+    auto& _15 = v->source;
+    auto _16 = v->gas * thinning;
+    auto _17 = v->source * thinning;
+    _14 = _16;
+    _15 = _17;
+    aerosol::vapours_refresh<Array<double, 32>>(c, v);
   }
-  t->Barrier();
-  aerosol::vapours_refresh<Array<double, 32>>(c, t, b);
+  __syncthreads();
 }
 
 // own.go
@@ -1121,37 +1242,39 @@ template <> DEVICE void vapours_finish<Array<double, 32>>(aerosol::vapours<Array
     aerosol::Step_fail(&a->Step, t, b, 4LL, c->air.Temperature);
     return;
   }
-  if (!t->Leader()) {
-    return;
+  if (t->Leader()) {
+    auto& _4 = b->meta->Temperature;
+    auto& _5 = b->meta->Pressure;
+    auto& _6 = b->meta->Volume;
+    auto _7 = c->air.Temperature;
+    auto _8 = c->air.Pressure;
+    auto _9 = c->volume;
+    _4 = _7;
+    _5 = _8;
+    _6 = _9;
   }
-  auto& _4 = b->meta->Temperature;
-  auto& _5 = b->meta->Pressure;
-  auto& _6 = b->meta->Volume;
-  auto _7 = c->air.Temperature;
-  auto _8 = c->air.Pressure;
-  auto _9 = c->volume;
-  _4 = _7;
-  _5 = _8;
-  _6 = _9;
-  for (int64 s = 0; s < 32LL; s++) {
-    if (s < b->gas.len) {
-      auto& _11 = b->gas[s].Concentration;
-      auto& _12 = b->gas[s].Transfer;
-      auto _13 = c->gas[s];
-      auto _14 = c->taken[s];
-      _11 = _13;
+  auto _10 = c->species.len;
+  #pragma unroll 1
+  for (int64 s = t->rank(); s < _10; s += t->size()) {
+    aerosol::vapour* v = &c->species[s];
+    {
+      auto& _12 = b->gas[s].Concentration;
+      auto& _13 = b->gas[s].Transfer;
+      auto _14 = v->gas;
+      auto _15 = v->taken;
       _12 = _14;
-      if (aerosol::vapours_holds<Array<double, 32>>(c, s)) {
-        aerosol::Gas_Book(&b->gas[s], c->taken[s]);
+      _13 = _15;
+      if (v->held) {
+        aerosol::Gas_Book(&b->gas[s], v->taken);
       }
     }
   }
 }
 
 // explicit.go
-template <> DEVICE void condenseExplicit<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a) {
+template <> DEVICE void condenseExplicit<Array<double, 32>>(Team* t, aerosol::CondenseArgs* a, Slice<aerosol::vapour> room) {
   aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
-  aerosol::vapours<Array<double, 32>> c = aerosol::newVapours<Array<double, 32>>(t, a, &b);
+  aerosol::vapours<Array<double, 32>> c = aerosol::newVapours<Array<double, 32>>(t, a, &b, room);
   aerosol::Particles from = b.Particles;
   aerosol::Particles to = aerosol::Particles{.Mass = aerosol::Step_floats(&a->Step, t), .Stride = a->Step.State.Slots};
   double h = b.seconds / 4.0;
@@ -1176,12 +1299,13 @@ template <> DEVICE void condenseExplicit<Array<double, 32>>(Team* t, aerosol::Co
         if (!aerosol::vapours_moves<Array<double, 32>>(&c, s) || d.volume == 0.0) {
           continue;
         }
-        aerosol::exchange e = aerosol::Vapour_exchange(&c.species[s], &d, m[s], c.species[s].Saturated);
+        aerosol::vapour* v = &c.species[s];
+        aerosol::exchange e = aerosol::vapour_exchange(v, &d, m[s], v->saturated);
         if (part == 0LL) {
           sink[s] += n * e.conductance;
-          fastest = aerosol::greater(fastest, aerosol::exchange_relaxation(e, m[s], c.gas[s], h));
+          fastest = aerosol::greater(fastest, aerosol::exchange_relaxation(e, m[s], v->gas, h));
         }
-        double next = m[s] + h * e.conductance * (c.gas[s] - e.activity * e.pure);
+        double next = m[s] + h * e.conductance * (v->gas - e.activity * e.pure);
         if (next < 0.0) {
           auto _4 = 0.0;
           auto _5 = true;
@@ -1207,18 +1331,28 @@ template <> DEVICE void condenseExplicit<Array<double, 32>>(Team* t, aerosol::Co
       }
     }
     aerosol::sumEach<Array<double, 32>>(t, &uptake, species);
-    aerosol::vapours_settle<Array<double, 32>>(&c, t, &b, &from, &to, &uptake, h);
-    auto _7 = to;
-    auto _8 = from;
-    from = _7;
-    to = _8;
+    auto _7 = 1LL;
+    __syncthreads();
+    #pragma unroll 1
+    for (int64 _8 = threadIdx.x; _8 < _7; _8 += blockDim.x) {
+      for (int64 s = 0; s < 32LL; s++) {
+        room[s].uptake = uptake[s];
+      }
+    }
+    __syncthreads();
+    aerosol::vapours_settle<Array<double, 32>>(&c, t, &b, &from, &to, h);
+    auto _10 = to;
+    auto _11 = from;
+    from = _10;
+    to = _11;
   }
   aerosol::vapours_finish<Array<double, 32>>(&c, t, a, &b, emptied);
 }
 
 // explicit.go
 DEVICE void CondenseExplicit32(Team* t, aerosol::CondenseArgs* a) {
-  aerosol::condenseExplicit<Array<double, 32>>(t, a);
+  Array<aerosol::vapour, 32> room = {};
+  aerosol::condenseExplicit<Array<double, 32>>(t, a, (*t->Common(&room)).slice(0));
 }
 
 }  // namespace aerosol

@@ -329,13 +329,31 @@ DEVICE double InverseRadius(double volume);
 
 DEVICE double SphereRadius(double volume);
 
-DEVICE double exp(double x);
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Exp(double x);
+
+}  // namespace fast
+
+namespace formulas {
 
 DEVICE double SlipCorrection(double radius, double meanFreePath);
 
 DEVICE double Mobility(double radius, formulas::Air air);
 
 DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, formulas::Air air);
+
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Log(double x);
+
+}  // namespace fast
+
+namespace formulas {
 
 DEVICE double SphereVolume(double radius);
 
@@ -371,7 +389,7 @@ DEVICE void Depart(Team* t, aerosol::CarryParticlesArgs* a);
 
 }  // namespace motes
 
-#include "formulas/formulas.cuh"
+#include "fast/fast.cuh"
 
 namespace motes {
 
@@ -462,8 +480,12 @@ DEVICE double SphereRadius(double volume) {
   return 0.238732414637843 * volume * inverse * inverse;
 }
 
-// exp.go
-DEVICE double exp(double x) {
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Exp(double x) {
   double r = x;
   double rounded = 0.0;
   if (x * x > 0.12) {
@@ -482,14 +504,18 @@ DEVICE double exp(double x) {
   return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
 }
 
+}  // namespace fast
+
+namespace formulas {
+
 // particle.go
 DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  return 1.0 + meanFreePath * formulas::reciprocal(radius) * (1.257 + 0.4 * formulas::exp(-1.1 * formulas::reciprocal(meanFreePath) * radius));
+  return 1.0 + meanFreePath * fast::Reciprocal(radius) * (1.257 + 0.4 * fast::Exp(-1.1 * fast::Reciprocal(meanFreePath) * radius));
 }
 
 // particle.go
 DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) * formulas::reciprocal(18.84955592153876 * air.Viscosity * radius);
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * fast::Reciprocal(18.84955592153876 * air.Viscosity * radius);
 }
 
 // particle.go
@@ -498,6 +524,27 @@ DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, f
   return formulas::Particle{.Mass = mass, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(radius, air)};
 }
 
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Log(double x) {
+  uint64 exponent = (go::cast<uint64>(x) + 2638149301829632ULL) >> 52;
+  double f = go::cast<double>(go::cast<uint64>(x) + 4607182418800017408ULL - (exponent << 52));
+  double k = go::cast<double>(go::cast<uint64>(6.755399441055744e+15) + exponent) - 6.755399441056767e+15;
+  double s = (f - 1.0) * fast::Reciprocal(f + 1.0);
+  double s2 = s * s;
+  double s4 = s2 * s2;
+  double low = (0.6666666666666666 + s2 * 0.4) + s4 * (0.2857142857142857 + s2 * 0.2222222222222222);
+  double high = (0.18181818181818182 + s2 * 0.15384615384615385) + s4 * (0.13333333333333333 + s2 * 0.11764705882352941 + s4 * 0.10526315789473684);
+  return k * 0.6931471805599453 + s * (2.0 + s2 * (low + s4 * s4 * high));
+}
+
+}  // namespace fast
+
+namespace formulas {
+
 // particle.go
 DEVICE double SphereVolume(double radius) {
   return 4.188790204786391 * radius * radius * radius;
@@ -505,18 +552,18 @@ DEVICE double SphereVolume(double radius) {
 
 // fractal.go
 DEVICE double slipLength(double radius, formulas::Air air) {
-  return air.MeanFreePath * (1.142 + 0.588 * formulas::exp(-0.999 * radius / air.MeanFreePath));
+  return air.MeanFreePath * (1.142 + 0.588 * fast::Exp(-0.999 * radius / air.MeanFreePath));
 }
 
 // fractal.go
 DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double volume, formulas::Air air) {
   double radius = {};
   double drag = {};
-  double logCount = ::log(volume / formulas::SphereVolume(s.PrimaryRadius));
-  radius = s.PrimaryRadius * formulas::exp((logCount + ::log(s.Filling)) / s.Dimension);
+  double logCount = fast::Log(volume / formulas::SphereVolume(s.PrimaryRadius));
+  radius = s.PrimaryRadius * fast::Exp((logCount + fast::Log(s.Filling)) / s.Dimension);
   double continuum = radius * (-0.4898 + s.Dimension * (0.6353 - 0.06483 * s.Dimension));
   double z = 6.0 / s.Dimension;
-  double area = s.PrimaryRadius * s.PrimaryRadius * formulas::exp(logCount * z / 3.0) * ((z - 2.0) * formulas::exp(-0.14 * logCount) + 3.0 - z);
+  double area = s.PrimaryRadius * s.PrimaryRadius * fast::Exp(logCount * z / 3.0) * ((z - 2.0) * fast::Exp(-0.14 * logCount) + 3.0 - z);
   double effective = area / continuum;
   return Results_2<double, double>{radius, continuum / (1.0 + formulas::slipLength(effective, air) / effective)};
 }
@@ -568,7 +615,7 @@ DEVICE double Particle_StokesVelocity(formulas::Particle p) {
 DEVICE double slowing(double stokes) {
   double re = stokes;
   for (double change = re; change > 1e-09 * re; re -= change) {
-    double drag = 0.15 * formulas::exp(0.687 * ::log(re));
+    double drag = 0.15 * fast::Exp(0.687 * fast::Log(re));
     change = (re + drag * (re - 0.01) - stokes) / (1.0 + drag * (1.687 - 0.00687 / re));
   }
   return re / stokes;

@@ -391,7 +391,15 @@ DEVICE double InverseRadius(double volume);
 
 DEVICE double SphereRadius(double volume);
 
-DEVICE double exp(double x);
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Exp(double x);
+
+}  // namespace fast
+
+namespace formulas {
 
 DEVICE double SlipCorrection(double radius, double meanFreePath);
 
@@ -402,6 +410,12 @@ DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, f
 }  // namespace formulas
 
 template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
+
+namespace fast {
+
+DEVICE double Log(double x);
+
+}  // namespace fast
 
 namespace formulas {
 
@@ -459,6 +473,8 @@ DEVICE double Particle_SettlingVelocity(formulas::Particle p, formulas::Air air)
 
 DEVICE formulas::Drift NewDrift(formulas::Particle p, formulas::Air air, double eddyCoefficient, double field);
 
+DEVICE double debyeSeries(double x);
+
 DEVICE double Debye(double x);
 
 DEVICE double Drift_deposition(formulas::Drift d, double z);
@@ -505,7 +521,7 @@ DEVICE void Deposit32(Team* t, aerosol::DepositArgs* a);
 
 }  // namespace motes
 
-#include "formulas/formulas.cuh"
+#include "fast/fast.cuh"
 
 namespace motes {
 
@@ -679,8 +695,12 @@ DEVICE double SphereRadius(double volume) {
   return 0.238732414637843 * volume * inverse * inverse;
 }
 
-// exp.go
-DEVICE double exp(double x) {
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Exp(double x) {
   double r = x;
   double rounded = 0.0;
   if (x * x > 0.12) {
@@ -699,14 +719,18 @@ DEVICE double exp(double x) {
   return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
 }
 
+}  // namespace fast
+
+namespace formulas {
+
 // particle.go
 DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  return 1.0 + meanFreePath * formulas::reciprocal(radius) * (1.257 + 0.4 * formulas::exp(-1.1 * formulas::reciprocal(meanFreePath) * radius));
+  return 1.0 + meanFreePath * fast::Reciprocal(radius) * (1.257 + 0.4 * fast::Exp(-1.1 * fast::Reciprocal(meanFreePath) * radius));
 }
 
 // particle.go
 DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) * formulas::reciprocal(18.84955592153876 * air.Viscosity * radius);
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * fast::Reciprocal(18.84955592153876 * air.Viscosity * radius);
 }
 
 // particle.go
@@ -715,6 +739,27 @@ DEVICE formulas::Particle NewSphere(double mass, double volume, double charge, f
   return formulas::Particle{.Mass = mass, .Charge = charge, .Radius = radius, .Mobility = formulas::Mobility(radius, air)};
 }
 
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Log(double x) {
+  uint64 exponent = (go::cast<uint64>(x) + 2638149301829632ULL) >> 52;
+  double f = go::cast<double>(go::cast<uint64>(x) + 4607182418800017408ULL - (exponent << 52));
+  double k = go::cast<double>(go::cast<uint64>(6.755399441055744e+15) + exponent) - 6.755399441056767e+15;
+  double s = (f - 1.0) * fast::Reciprocal(f + 1.0);
+  double s2 = s * s;
+  double s4 = s2 * s2;
+  double low = (0.6666666666666666 + s2 * 0.4) + s4 * (0.2857142857142857 + s2 * 0.2222222222222222);
+  double high = (0.18181818181818182 + s2 * 0.15384615384615385) + s4 * (0.13333333333333333 + s2 * 0.11764705882352941 + s4 * 0.10526315789473684);
+  return k * 0.6931471805599453 + s * (2.0 + s2 * (low + s4 * s4 * high));
+}
+
+}  // namespace fast
+
+namespace formulas {
+
 // particle.go
 DEVICE double SphereVolume(double radius) {
   return 4.188790204786391 * radius * radius * radius;
@@ -722,18 +767,18 @@ DEVICE double SphereVolume(double radius) {
 
 // fractal.go
 DEVICE double slipLength(double radius, formulas::Air air) {
-  return air.MeanFreePath * (1.142 + 0.588 * formulas::exp(-0.999 * radius / air.MeanFreePath));
+  return air.MeanFreePath * (1.142 + 0.588 * fast::Exp(-0.999 * radius / air.MeanFreePath));
 }
 
 // fractal.go
 DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double volume, formulas::Air air) {
   double radius = {};
   double drag = {};
-  double logCount = ::log(volume / formulas::SphereVolume(s.PrimaryRadius));
-  radius = s.PrimaryRadius * formulas::exp((logCount + ::log(s.Filling)) / s.Dimension);
+  double logCount = fast::Log(volume / formulas::SphereVolume(s.PrimaryRadius));
+  radius = s.PrimaryRadius * fast::Exp((logCount + fast::Log(s.Filling)) / s.Dimension);
   double continuum = radius * (-0.4898 + s.Dimension * (0.6353 - 0.06483 * s.Dimension));
   double z = 6.0 / s.Dimension;
-  double area = s.PrimaryRadius * s.PrimaryRadius * formulas::exp(logCount * z / 3.0) * ((z - 2.0) * formulas::exp(-0.14 * logCount) + 3.0 - z);
+  double area = s.PrimaryRadius * s.PrimaryRadius * fast::Exp(logCount * z / 3.0) * ((z - 2.0) * fast::Exp(-0.14 * logCount) + 3.0 - z);
   double effective = area / continuum;
   return Results_2<double, double>{radius, continuum / (1.0 + formulas::slipLength(effective, air) / effective)};
 }
@@ -768,7 +813,7 @@ DEVICE formulas::Particle Shape_Particle(formulas::Shape s, double mass, double 
 
 // wall.go
 DEVICE double LayerLoss(double mass, double diffusivity, double temperature, double wall, double floor, double thickness, double exponent) {
-  double layer = thickness * formulas::exp(exponent * ::log(diffusivity));
+  double layer = thickness * fast::Exp(exponent * fast::Log(diffusivity));
   return diffusivity * (wall / layer + mass * 9.80665 * floor / (1.380649e-23 * temperature));
 }
 
@@ -845,7 +890,7 @@ DEVICE double Particle_StokesVelocity(formulas::Particle p) {
 DEVICE double slowing(double stokes) {
   double re = stokes;
   for (double change = re; change > 1e-09 * re; re -= change) {
-    double drag = 0.15 * formulas::exp(0.687 * ::log(re));
+    double drag = 0.15 * fast::Exp(0.687 * fast::Log(re));
     change = (re + drag * (re - 0.01) - stokes) / (1.0 + drag * (1.687 - 0.00687 / re));
   }
   return re / stokes;
@@ -876,29 +921,22 @@ DEVICE formulas::Drift NewDrift(formulas::Particle p, formulas::Air air, double 
 }
 
 // wall.go
+DEVICE double debyeSeries(double x) {
+  double s = x * x;
+  double s2 = s * s;
+  double low = (0.027777777777777776 - s * 0.0002777777777777778) + s2 * (4.72411186696901e-06 - s * 9.185773074661964e-08);
+  double high = (1.8978869988971e-09 - s * 4.0647616451e-11) + s2 * (8.92169102e-13 - s * 1.99393e-14);
+  return 1.0 - x / 4.0 + s * (low + s2 * s2 * high);
+}
+
+// wall.go
 DEVICE double Debye(double x) {
-  {
-    double s = x * x;
-    if (s <= 1.0) {
-      return 1.0 - x / 4.0 + s * (0.027777777777777776 + s * (-0.0002777777777777778 + s * (4.72411186696901e-06 + s * (-9.185773074661964e-08 + s * (1.8978869988971e-09 + s * (-4.0647616451e-11 + s * (8.92169102e-13 - s * 1.99393e-14)))))));
-    }
-  }
   double a = ::fabs(x);
-  double integral = 1.6449340668482264;
-  double ratio = formulas::exp(-a);
-  {
-    double k = 1.0;
-    double power = ratio;
-    for (; (k - 1.0) * a < 37.0; [&] {
-      auto _1 = k + 1.0;
-      auto _2 = power * ratio;
-      k = _1;
-      power = _2;
-    }()) {
-      integral -= power * (a * k + 1.0) / (k * k);
-    }
+  if (a <= 1.0) {
+    return formulas::debyeSeries(x);
   }
-  return integral / a + go::max(0.0, -x / 2.0);
+  double u = -fast::Log(1.0 - fast::Exp(-a));
+  return (1.6449340668482264 - u * (a + formulas::debyeSeries(u))) * fast::Reciprocal(a) + (a - x) / 4.0;
 }
 
 // wall.go
@@ -906,11 +944,11 @@ DEVICE double Drift_deposition(formulas::Drift d, double z) {
   if (d.Diffusion == 0.0) {
     return go::max(z, 0.0);
   }
-  double x = 1.5707963267948966 * formulas::reciprocal(d.Diffusion) * z;
+  double x = 1.5707963267948966 * fast::Reciprocal(d.Diffusion) * z;
   if (::fabs(x) < 0.05) {
     return 0.6366197723675814 * d.Diffusion * (1.0 + x * (0.5 + x * (0.08333333333333333 + x * x * (-0.001388888888888889 + x * x * 3.306878306878307e-05))));
   }
-  return z * formulas::reciprocal(1.0 - formulas::exp(go::min(-x, 690.0)));
+  return z * fast::Reciprocal(1.0 - fast::Exp(go::min(-x, 690.0)));
 }
 
 // wall.go
@@ -921,10 +959,11 @@ DEVICE double Drift_SphereLoss(formulas::Drift d, double radius) {
     }
     return 3.0 * (d.Electric + d.Settling) * (d.Electric + d.Settling) / (4.0 * d.Settling * radius);
   }
-  double x = 1.5707963267948966 * d.Settling / d.Diffusion;
-  double y = 1.5707963267948966 * d.Electric / d.Diffusion;
+  double scale = 1.5707963267948966 * fast::Reciprocal(d.Diffusion);
+  double x = scale * d.Settling;
+  double y = scale * d.Electric;
   if (y == 0.0) {
-    return (1.909859317102744 * d.Diffusion * formulas::Debye(x) + 0.75 * d.Settling) / radius;
+    return (1.909859317102744 * d.Diffusion * formulas::Debye(x) + 0.75 * d.Settling) * fast::Reciprocal(radius);
   } else if (x < 0.0001 * go::max(1.0, y)) {
     return 3.0 * formulas::Drift_deposition(d, d.Electric) / radius;
   }
@@ -934,11 +973,11 @@ DEVICE double Drift_SphereLoss(formulas::Drift d, double radius) {
 // wall.go
 DEVICE double Drift_BoxLoss(formulas::Drift d, double length, double width, double height) {
   double floor = formulas::Drift_deposition(d, d.Electric + d.Settling);
-  double sides = (length + width) * formulas::reciprocal(length * width);
+  double sides = (length + width) * fast::Reciprocal(length * width);
   if (d.Electric == 0.0) {
-    return 1.2732395447351628 * d.Diffusion * sides + (2.0 * floor - d.Settling) * formulas::reciprocal(height);
+    return 1.2732395447351628 * d.Diffusion * sides + (2.0 * floor - d.Settling) * fast::Reciprocal(height);
   }
-  return 2.0 * formulas::Drift_deposition(d, d.Electric) * sides + (floor + formulas::Drift_deposition(d, d.Electric - d.Settling)) * formulas::reciprocal(height);
+  return 2.0 * formulas::Drift_deposition(d, d.Electric) * sides + (floor + formulas::Drift_deposition(d, d.Electric - d.Settling)) * fast::Reciprocal(height);
 }
 
 }  // namespace formulas
@@ -954,7 +993,7 @@ DEVICE double DepositArgs_lossRate(aerosol::DepositArgs* a, aerosol::Wall* w, ae
   if (_1 == 2LL) {
     return formulas::LayerLoss(x.mass, formulas::Shape_WallDiffusivity(shape, x.volume, air), air.Temperature, w->Size[0], w->Size[1], w->Thickness, w->Exponent);
   } else if (_1 == 3LL) {
-    return w->Factor * aerosol::interpolate(a->LogDiameters, a->Rate, ::log(2.0 * formulas::Shape_MobilityRadius(shape, x.volume, air)));
+    return w->Factor * aerosol::interpolate(a->LogDiameters, a->Rate, fast::Log(2.0 * formulas::Shape_MobilityRadius(shape, x.volume, air)));
   }
   formulas::Drift drift = formulas::NewDrift(formulas::Shape_Particle(shape, x.mass, x.volume, x.charge, air), air, w->Eddy, w->Field);
   if (w->Model == 1LL) {
@@ -1084,9 +1123,12 @@ template <> DEVICE void deposit<Array<double, 32>>(Team* t, aerosol::DepositArgs
       x.charge = b.Particles.Charge[i];
     }
     aerosol::Memo memo = aerosol::Memo{};
-    uint64 key = aerosol::hash(aerosol::hash(aerosol::hash(conditions, x.mass), x.volume), x.charge) | 1ULL;
+    uint64 key = 1ULL;
     if (memos.len > 0LL) {
-      memo = memos[i];
+      auto _3 = memos[i];
+      auto _4 = aerosol::hash(aerosol::hash(aerosol::hash(conditions, x.mass), x.volume), x.charge) | 1ULL;
+      memo = _3;
+      key = _4;
     }
     if (memo.Key != key) {
       memo = aerosol::Memo{.Key = key, .Survival = aerosol::decay(aerosol::DepositArgs_lossRate(a, &wall, &user, x, shape, b.air) * b.seconds)};

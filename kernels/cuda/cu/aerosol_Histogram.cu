@@ -282,9 +282,27 @@ DEVICE double InverseRadius(double volume);
 
 DEVICE double SphereRadius(double volume);
 
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Log(double x);
+
+}  // namespace fast
+
+namespace formulas {
+
 DEVICE double SphereVolume(double radius);
 
-DEVICE double exp(double x);
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Exp(double x);
+
+}  // namespace fast
+
+namespace formulas {
 
 DEVICE double slipLength(double radius, formulas::Air air);
 
@@ -332,7 +350,7 @@ DEVICE void Histogram(Team* t, aerosol::HistogramArgs* a);
 
 }  // namespace motes
 
-#include "formulas/formulas.cuh"
+#include "fast/fast.cuh"
 
 namespace motes {
 
@@ -409,13 +427,38 @@ DEVICE double SphereRadius(double volume) {
   return 0.238732414637843 * volume * inverse * inverse;
 }
 
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Log(double x) {
+  uint64 exponent = (go::cast<uint64>(x) + 2638149301829632ULL) >> 52;
+  double f = go::cast<double>(go::cast<uint64>(x) + 4607182418800017408ULL - (exponent << 52));
+  double k = go::cast<double>(go::cast<uint64>(6.755399441055744e+15) + exponent) - 6.755399441056767e+15;
+  double s = (f - 1.0) * fast::Reciprocal(f + 1.0);
+  double s2 = s * s;
+  double s4 = s2 * s2;
+  double low = (0.6666666666666666 + s2 * 0.4) + s4 * (0.2857142857142857 + s2 * 0.2222222222222222);
+  double high = (0.18181818181818182 + s2 * 0.15384615384615385) + s4 * (0.13333333333333333 + s2 * 0.11764705882352941 + s4 * 0.10526315789473684);
+  return k * 0.6931471805599453 + s * (2.0 + s2 * (low + s4 * s4 * high));
+}
+
+}  // namespace fast
+
+namespace formulas {
+
 // particle.go
 DEVICE double SphereVolume(double radius) {
   return 4.188790204786391 * radius * radius * radius;
 }
 
-// exp.go
-DEVICE double exp(double x) {
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Exp(double x) {
   double r = x;
   double rounded = 0.0;
   if (x * x > 0.12) {
@@ -434,20 +477,24 @@ DEVICE double exp(double x) {
   return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
 }
 
+}  // namespace fast
+
+namespace formulas {
+
 // fractal.go
 DEVICE double slipLength(double radius, formulas::Air air) {
-  return air.MeanFreePath * (1.142 + 0.588 * formulas::exp(-0.999 * radius / air.MeanFreePath));
+  return air.MeanFreePath * (1.142 + 0.588 * fast::Exp(-0.999 * radius / air.MeanFreePath));
 }
 
 // fractal.go
 DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double volume, formulas::Air air) {
   double radius = {};
   double drag = {};
-  double logCount = ::log(volume / formulas::SphereVolume(s.PrimaryRadius));
-  radius = s.PrimaryRadius * formulas::exp((logCount + ::log(s.Filling)) / s.Dimension);
+  double logCount = fast::Log(volume / formulas::SphereVolume(s.PrimaryRadius));
+  radius = s.PrimaryRadius * fast::Exp((logCount + fast::Log(s.Filling)) / s.Dimension);
   double continuum = radius * (-0.4898 + s.Dimension * (0.6353 - 0.06483 * s.Dimension));
   double z = 6.0 / s.Dimension;
-  double area = s.PrimaryRadius * s.PrimaryRadius * formulas::exp(logCount * z / 3.0) * ((z - 2.0) * formulas::exp(-0.14 * logCount) + 3.0 - z);
+  double area = s.PrimaryRadius * s.PrimaryRadius * fast::Exp(logCount * z / 3.0) * ((z - 2.0) * fast::Exp(-0.14 * logCount) + 3.0 - z);
   double effective = area / continuum;
   return Results_2<double, double>{radius, continuum / (1.0 + formulas::slipLength(effective, air) / effective)};
 }
@@ -511,12 +558,12 @@ DEVICE double KelvinFactor(double curvature) {
   if (curvature > 100.0) {
     curvature = 100.0;
   }
-  return formulas::exp(curvature);
+  return fast::Exp(curvature);
 }
 
 // vapour.go
 DEVICE double Activity(double own, double rest) {
-  return own * formulas::reciprocal(own + rest + 1e-300);
+  return own * fast::Reciprocal(own + rest + 1e-300);
 }
 
 // vapour.go

@@ -268,7 +268,15 @@ namespace formulas {
 
 DEVICE double SphereVolume(double radius);
 
-DEVICE double exp(double x);
+}  // namespace formulas
+
+namespace fast {
+
+DEVICE double Exp(double x);
+
+}  // namespace fast
+
+namespace formulas {
 
 DEVICE double SlipCorrection(double radius, double meanFreePath);
 
@@ -310,6 +318,12 @@ DEVICE double SphereRadius(double volume);
 
 template <class T0, class T1> struct Results_2 { T0 r0; T1 r1; };
 
+namespace fast {
+
+DEVICE double Log(double x);
+
+}  // namespace fast
+
 namespace formulas {
 
 DEVICE double slipLength(double radius, formulas::Air air);
@@ -320,13 +334,23 @@ DEVICE double radiusOfDrag(double drag, formulas::Air air);
 
 DEVICE double Shape_MobilityRadius(formulas::Shape s, double volume, formulas::Air air);
 
+}  // namespace formulas
+
+namespace aerosol {
+
+template <class V> DEVICE double entropy(V* m, double mass);
+
+}  // namespace aerosol
+
+namespace formulas {
+
 DEVICE double Entropy(double x);
 
 }  // namespace formulas
 
 namespace aerosol {
 
-DEVICE double Particles_entropy(aerosol::Particles* p, int64 i, double mass, int64 species);
+template <> DEVICE double entropy<Array<double, 8>>(Array<double, 8>* m, double mass);
 
 DEVICE int32 flag(bool b);
 
@@ -346,7 +370,7 @@ DEVICE void Measure8(Team* t, aerosol::MeasureArgs* a);
 
 }  // namespace motes
 
-#include "formulas/formulas.cuh"
+#include "fast/fast.cuh"
 
 namespace motes {
 
@@ -398,8 +422,12 @@ DEVICE double SphereVolume(double radius) {
   return 4.188790204786391 * radius * radius * radius;
 }
 
-// exp.go
-DEVICE double exp(double x) {
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Exp(double x) {
   double r = x;
   double rounded = 0.0;
   if (x * x > 0.12) {
@@ -418,14 +446,18 @@ DEVICE double exp(double x) {
   return go::cast<double>(go::cast<uint64>(1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))) + (go::cast<uint64>(rounded) << 52));
 }
 
+}  // namespace fast
+
+namespace formulas {
+
 // particle.go
 DEVICE double SlipCorrection(double radius, double meanFreePath) {
-  return 1.0 + meanFreePath * formulas::reciprocal(radius) * (1.257 + 0.4 * formulas::exp(-1.1 * formulas::reciprocal(meanFreePath) * radius));
+  return 1.0 + meanFreePath * fast::Reciprocal(radius) * (1.257 + 0.4 * fast::Exp(-1.1 * fast::Reciprocal(meanFreePath) * radius));
 }
 
 // particle.go
 DEVICE double Mobility(double radius, formulas::Air air) {
-  return formulas::SlipCorrection(radius, air.MeanFreePath) * formulas::reciprocal(18.84955592153876 * air.Viscosity * radius);
+  return formulas::SlipCorrection(radius, air.MeanFreePath) * fast::Reciprocal(18.84955592153876 * air.Viscosity * radius);
 }
 
 }  // namespace formulas
@@ -480,20 +512,41 @@ DEVICE double SphereRadius(double volume) {
   return 0.238732414637843 * volume * inverse * inverse;
 }
 
+}  // namespace formulas
+
+namespace fast {
+
+// fast.go
+DEVICE double Log(double x) {
+  uint64 exponent = (go::cast<uint64>(x) + 2638149301829632ULL) >> 52;
+  double f = go::cast<double>(go::cast<uint64>(x) + 4607182418800017408ULL - (exponent << 52));
+  double k = go::cast<double>(go::cast<uint64>(6.755399441055744e+15) + exponent) - 6.755399441056767e+15;
+  double s = (f - 1.0) * fast::Reciprocal(f + 1.0);
+  double s2 = s * s;
+  double s4 = s2 * s2;
+  double low = (0.6666666666666666 + s2 * 0.4) + s4 * (0.2857142857142857 + s2 * 0.2222222222222222);
+  double high = (0.18181818181818182 + s2 * 0.15384615384615385) + s4 * (0.13333333333333333 + s2 * 0.11764705882352941 + s4 * 0.10526315789473684);
+  return k * 0.6931471805599453 + s * (2.0 + s2 * (low + s4 * s4 * high));
+}
+
+}  // namespace fast
+
+namespace formulas {
+
 // fractal.go
 DEVICE double slipLength(double radius, formulas::Air air) {
-  return air.MeanFreePath * (1.142 + 0.588 * formulas::exp(-0.999 * radius / air.MeanFreePath));
+  return air.MeanFreePath * (1.142 + 0.588 * fast::Exp(-0.999 * radius / air.MeanFreePath));
 }
 
 // fractal.go
 DEVICE Results_2<double, double> Shape_agglomerate(formulas::Shape s, double volume, formulas::Air air) {
   double radius = {};
   double drag = {};
-  double logCount = ::log(volume / formulas::SphereVolume(s.PrimaryRadius));
-  radius = s.PrimaryRadius * formulas::exp((logCount + ::log(s.Filling)) / s.Dimension);
+  double logCount = fast::Log(volume / formulas::SphereVolume(s.PrimaryRadius));
+  radius = s.PrimaryRadius * fast::Exp((logCount + fast::Log(s.Filling)) / s.Dimension);
   double continuum = radius * (-0.4898 + s.Dimension * (0.6353 - 0.06483 * s.Dimension));
   double z = 6.0 / s.Dimension;
-  double area = s.PrimaryRadius * s.PrimaryRadius * formulas::exp(logCount * z / 3.0) * ((z - 2.0) * formulas::exp(-0.14 * logCount) + 3.0 - z);
+  double area = s.PrimaryRadius * s.PrimaryRadius * fast::Exp(logCount * z / 3.0) * ((z - 2.0) * fast::Exp(-0.14 * logCount) + 3.0 - z);
   double effective = area / continuum;
   return Results_2<double, double>{radius, continuum / (1.0 + formulas::slipLength(effective, air) / effective)};
 }
@@ -530,22 +583,21 @@ DEVICE double Entropy(double x) {
   if (x <= 0.0 || x >= 1.0) {
     return 0.0;
   }
-  return -x * ::log(x);
+  return -x * fast::Log(x);
 }
 
 }  // namespace formulas
 
 namespace aerosol {
 
-// regroup.go
-DEVICE double Particles_entropy(aerosol::Particles* p, int64 i, double mass, int64 species) {
+// diagnostics.go
+template <> DEVICE double entropy<Array<double, 8>>(Array<double, 8>* m, double mass) {
   double h = {};
-  if (species == 1LL) {
-    return 0.0;
-  }
-  auto _1 = species;
-  for (int64 s = 0; s < _1; s++) {
-    h += formulas::Entropy(p->Mass[s * p->Stride + i] / mass);
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if ((*m)[s] < mass) {
+      h += formulas::Entropy((*m)[s] * fast::Reciprocal(mass));
+    }
   }
   return h;
 }
@@ -600,12 +652,15 @@ template <> DEVICE void measure<Array<double, 8>>(Team* t, aerosol::MeasureArgs*
     aerosol::load<Array<double, 8>>(&b.Particles, i, species, &m);
     double n = b.Particles.Number[i];
     double charge = b.Particles.Charge[i];
-    if (n == 0.0) {
-      continue;
+    {
+      fast::Reread();
+      if (n == 0.0) {
+        continue;
+      }
     }
     aerosol::body p = aerosol::weigh<Array<double, 8>>(&m, b.species);
     double radius = formulas::Shape_MobilityRadius(shape, p.volume, b.air);
-    double log = ::log(2e+07 * radius);
+    double log = fast::Log(2e+07 * radius);
     ++x.Active;
     auto& _3 = x.Number;
     auto& _4 = x.Log;
@@ -625,7 +680,7 @@ template <> DEVICE void measure<Array<double, 8>>(Team* t, aerosol::MeasureArgs*
     _9 = _12;
     _10 = _13;
     _11 = _14;
-    x.Entropy += n * p.mass * aerosol::Particles_entropy(&b.Particles, i, p.mass, species);
+    x.Entropy += n * p.mass * aerosol::entropy<Array<double, 8>>(&m, p.mass);
     double relaxation = p.mass * formulas::Mobility(radius, b.air);
     x.PM1 += n * p.mass * double(aerosol::flag(relaxation <= fine));
     x.PM25 += n * p.mass * double(aerosol::flag(relaxation <= coarse));

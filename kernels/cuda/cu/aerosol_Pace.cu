@@ -263,7 +263,7 @@ DEVICE void Pace(Team* t, aerosol::PaceArgs* a);
 
 }  // namespace motes
 
-#include "formulas/formulas.cuh"
+#include "fast/fast.cuh"
 
 namespace motes {
 
@@ -295,7 +295,7 @@ namespace formulas {
 
 // air.go
 DEVICE double ThermalSpeed(double mass, double temperature) {
-  return ::sqrt(3.515793808398115e-23 * temperature * formulas::reciprocal(mass));
+  return ::sqrt(3.515793808398115e-23 * temperature * fast::Reciprocal(mass));
 }
 
 }  // namespace formulas

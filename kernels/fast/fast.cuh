@@ -1,10 +1,10 @@
 // The twins of this package's primitives.
 #pragma once
 
-namespace motes::formulas {
+namespace motes::fast {
 
 // The hardware's 20 bits, refined to third order, without the branch for numbers that are not normal.
-DEVICE double reciprocal(double x) {
+DEVICE double Reciprocal(double x) {
 #ifdef __CUDACC_RTC__
   double y;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
@@ -15,4 +15,6 @@ DEVICE double reciprocal(double x) {
 #endif
 }
 
-}  // namespace motes::formulas
+DEVICE void Reread() { asm volatile("" ::: "memory"); }
+
+}  // namespace motes::fast
