@@ -113,11 +113,11 @@ func (p *program) coagulate() {
 	if p.mechanisms == nil {
 		return
 	}
-	kernel, own := aerosol.CoagulateSpheres, p.ownKernel
+	kernel, own := forSlots(p.engine, aerosol.CoagulateSpheresNarrow, aerosol.CoagulateSpheres), p.ownKernel
 	if slices.ContainsFunc(p.mechanisms, func(m aerosol.Mechanisms) bool {
 		return m != aerosol.Mechanisms{Brownian: m.Brownian} || own.function != nil && (m.Brownian != 0 || !own.bounded)
 	}) || slices.ContainsFunc(p.layout.boxes, func(b aerosol.Box) bool { return b.Shape.Dimension != 0 }) {
-		kernel = aerosol.Coagulate
+		kernel = forSlots(p.engine, aerosol.CoagulateNarrow, aerosol.Coagulate)
 	}
 	args := &aerosol.CoagulateArgs{Mechanisms: device.Put(p, p.mechanisms), Own: own.settings, Kernel: own.function}
 	defer p.bind(kernel, own.hooks)()

@@ -73,9 +73,9 @@ func (c Condensation) prepare(p *program, each []Process) error {
 		}, nil
 	})}
 	e := p.engine
-	kernel := forWidth(e, aerosol.Condense3, aerosol.Condense8, aerosol.Condense32)
+	kernel := forWidth(e, forSlots(e, aerosol.CondenseNarrow, aerosol.Condense3), aerosol.Condense8, aerosol.Condense32)
 	if integrator == 1 {
-		kernel = forWidth(e, aerosol.CondenseExplicit3, aerosol.CondenseExplicit8, aerosol.CondenseExplicit32)
+		kernel = forWidth(e, forSlots(e, aerosol.CondenseExplicitNarrow, aerosol.CondenseExplicit3), aerosol.CondenseExplicit8, aerosol.CondenseExplicit32)
 	}
 	defer p.bind(kernel, p.layout.withLaws(nil, func(int) bool { return true }))()
 	p.condense, p.implicit = args, integrator == 0

@@ -57,6 +57,14 @@ func (e *engine) step(nanoseconds int) aerosol.Step {
 	return aerosol.Step{State: e.state, Nanoseconds: nanoseconds, Floats: e.floats, Ints: e.ints}
 }
 
+// forSlots picks the version of a kernel that suits the state's boxes.
+func forSlots[K any](e *engine, narrow, wide K) K {
+	if e.layout.slots <= aerosol.NarrowSlots {
+		return narrow
+	}
+	return wide
+}
+
 // forWidth picks the one of a kernel's three widths that holds the state's species.
 func forWidth[K any](e *engine, three, eight, all K) K {
 	switch n := len(e.layout.species); {

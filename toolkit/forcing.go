@@ -167,12 +167,7 @@ func (s *State) checkFirstVolumes(rows []aerosol.Span, times, volumes []float64)
 		if span.First == span.End {
 			continue
 		}
-		i, _ := slices.BinarySearch(times[span.First:span.End], 0)
-		i += span.First
-		volume := volumes[min(i, span.End-1)]
-		if i > span.First && i < span.End {
-			volume -= (volume - volumes[i-1]) * times[i] / (times[i] - times[i-1])
-		}
+		volume := aerosol.Interpolate(times[span.First:span.End], volumes[span.First:span.End], 0)
 		if math.Abs(volume/box.Volume-1) > 0.01 {
 			return fmt.Errorf("volume_m3 = %g at time 0, but box %d has %g, so its concentrations would jump by a factor of %.4g; "+
 				"build the state with toolkit.Volume(%[1]g), or start the series at %[3]g", volume, box.ID, box.Volume, box.Volume/volume)

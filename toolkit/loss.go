@@ -82,7 +82,7 @@ func (p *program) dilute() {
 	if p.dilution != nil {
 		args := &aerosol.DiluteArgs{Rates: device.Put(p, p.dilution), Prescribed: p.prescribed}
 		p.position = 2 * int(StageDilution)
-		launch(p, aerosol.Dilute, args, &args.Step, aerosol.Need{})
+		launch(p, forSlots(p.engine, aerosol.DiluteNarrow, aerosol.Dilute), args, &args.Step, aerosol.Need{})
 	}
 }
 
@@ -129,7 +129,7 @@ func (p *program) deposit(args *aerosol.DepositArgs, hooks hook.Set) error {
 	if p.lasting && args.Loss == nil { // A user's rate may depend on the time and the gas.
 		args.Memos = device.Make[aerosol.Memo](p, len(p.engine.state.Number))
 	}
-	kernel := forWidth(p.engine, aerosol.Deposit3, aerosol.Deposit8, aerosol.Deposit32)
+	kernel := forWidth(p.engine, forSlots(p.engine, aerosol.DepositNarrow, aerosol.Deposit3), aerosol.Deposit8, aerosol.Deposit32)
 	defer p.bind(kernel, hooks)()
 	launch(p, kernel, args, &args.Step, aerosol.Need{})
 	return nil

@@ -134,7 +134,8 @@ func (r *recorder) take(seconds float64) {
 	e, k := r.engine, len(r.times)
 	r.times = append(r.times, seconds)
 	r.measure = aerosol.MeasureArgs{Step: e.step(0), Totals: rows(r, r.totals, k, k+1), Budgets: rows(r, r.budgets, k, k+1)}
-	device.Launch(e.q, forWidth(e, aerosol.Measure3, aerosol.Measure8, aerosol.Measure32), &r.measure, e.boxes(), e.state.Slots)
+	kernel := forWidth(e, forSlots(e, aerosol.MeasureNarrow, aerosol.Measure3), aerosol.Measure8, aerosol.Measure32)
+	device.Launch(e.q, kernel, &r.measure, e.boxes(), e.state.Slots)
 	for i := range r.spectra {
 		if s := &r.spectra[i]; s.bins != nil {
 			s.args.Step, s.args.Totals, s.args.Bins = r.measure.Step, r.measure.Totals, rows(r, s.bins, k, k+1)

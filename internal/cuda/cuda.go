@@ -56,11 +56,12 @@ type Card struct {
 
 // Launch is one call of a kernel.
 type Launch struct {
-	Function             Handle
-	Grid                 [3]int
-	Threads, SharedBytes int
-	Cooperative          bool // All blocks run at the same time.
-	Params               [2][]byte
+	Function    Handle
+	Grid        [3]int
+	Block       [2]int
+	SharedBytes int
+	Cooperative bool // All blocks run at the same time.
+	Params      [2][]byte
 }
 
 // Error is a failed call.

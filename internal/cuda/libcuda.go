@@ -167,7 +167,7 @@ func (d libcuda) Launch(stream Handle, l *Launch) error {
 		name = "cuLaunchCooperativeKernel" // Has all the parameters but the last.
 	}
 	return d.call(name, l.Function, uintptr(l.Grid[0]), uintptr(l.Grid[1]), uintptr(l.Grid[2]),
-		uintptr(l.Threads), 1, 1, uintptr(l.SharedBytes), stream, uintptr(unsafe.Pointer(&f.params)), 0)
+		uintptr(l.Block[0]), uintptr(l.Block[1]), 1, uintptr(l.SharedBytes), stream, uintptr(unsafe.Pointer(&f.params)), 0)
 }
 
 func (d libcuda) LoadModule(ptx []byte) (Handle, error) {

@@ -13,7 +13,7 @@ import (
 
 const (
 	itemsPerMember = 8192 // A team gets a goroutine for this many items,
-	largestTeam    = 64   // up to this many.
+	largestTeam    = 128  // up to this many.
 	itemsPerSeat   = 1024 // Less work than this does not pay for waking a core.
 )
 

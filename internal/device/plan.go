@@ -11,7 +11,12 @@ import (
 	compiled "github.com/motes/motes/kernels/cuda"
 )
 
-const warp = 32
+const (
+	warp = 32
+
+	// warpItems is the most that a single warp takes. Every warp of a team pays its job's fixed costs.
+	warpItems = 192
+)
 
 var libraries = []fs.FS{compiled.PTX}
 
@@ -65,7 +70,7 @@ func (g *gpu) load(k *kernel, ptx []byte) (err error) {
 		return err
 	}
 	k.function, err = g.driver.Function(k.module, k.name)
-	k.resident = make([]int, 1+k.Threads/warp)
+	k.resident = make([]int, 1+divideUp(k.Threads, warp))
 	for warps := 1; warps < len(k.resident) && err == nil; warps++ {
 		var blocks int
 		blocks, err = g.driver.Occupancy(k.function, warps*warp, k.sharedBytes(warps*warp))
@@ -87,10 +92,13 @@ func (k *kernel) tile(threads int) int {
 
 // sharedBytes is the size of sharedWords in team.cuh.
 func (k *kernel) sharedBytes(threads int) int {
-	if !k.Barriers {
+	switch {
+	case !k.Barriers:
 		return 0
+	case k.Teams() > 1:
+		return k.Teams() * k.CommonBytes
 	}
-	return 8 * (8*warp + k.tile(threads))
+	return 8*(8*warp+k.tile(threads)) + k.CommonBytes
 }
 
 // plan is the shape of a launch: seats teams, each of blocks blocks of threads threads.
@@ -111,7 +119,16 @@ func (g *gpu) plan(r request) (plan, error) {
 		return plan{}, fmt.Errorf("launch of %s with %d jobs; at most %d fit", k.name, r.jobs, math.MaxInt32)
 	}
 	p := plan{kernel: k, threads: r.threads, seats: r.jobs}
-	if p.threads == 0 {
+	switch {
+	case k.Teams() > 1:
+		if p.threads, p.blocks = k.Threads, 1; k.Seats {
+			p.seats = min(r.jobs, k.resident[1]*k.Teams())
+		}
+		return p, nil
+	case p.threads > 0:
+	case k.Barriers && r.items <= warpItems:
+		p.threads = warp
+	default:
 		p.threads = divideUp(r.items, k.Per)
 	}
 	p.threads = min(max(divideUp(p.threads, warp), 1)*warp, k.Threads)

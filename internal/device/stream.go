@@ -104,10 +104,11 @@ func (s *stream) launch(r request, args unsafe.Pointer, argBytes int) error {
 	}
 	s.header.jobs, s.header.seats, s.header.tile = uint32(r.jobs), uint32(p.seats), uint32(p.tile(p.threads))
 	const mostRows = 65535
-	layers := divideUp(p.seats, mostRows)
+	rows := divideUp(p.seats, p.Teams())
+	layers := divideUp(rows, mostRows)
 	s.call = cuda.Launch{
-		Function: p.function, Grid: [3]int{p.blocks, divideUp(p.seats, layers), layers},
-		Threads: p.threads, SharedBytes: p.sharedBytes(p.threads), Cooperative: p.Barriers && p.blocks > 1,
+		Function: p.function, Grid: [3]int{p.blocks, divideUp(rows, layers), layers},
+		Block: [2]int{p.threads, p.Teams()}, SharedBytes: p.sharedBytes(p.threads), Cooperative: p.Barriers && p.blocks > 1,
 		Params: [2][]byte{
 			unsafe.Slice((*byte)(args), argBytes),
 			unsafe.Slice((*byte)(unsafe.Pointer(&s.header)), unsafe.Sizeof(s.header)),

@@ -51,7 +51,14 @@ type ReduceArgs struct {
 // Reduce uses every reduction, in a loop whose length depends on the data.
 //
 //motes:kernel
-func Reduce(t *team.Team, a *ReduceArgs) {
+func Reduce(t *team.Team, a *ReduceArgs) { reduce(t, a) }
+
+// ReduceNarrow is Reduce by a quarter of a warp.
+//
+//motes:kernel threads=8
+func ReduceNarrow(t *team.Team, a *ReduceArgs) { reduce(t, a) }
+
+func reduce(t *team.Team, a *ReduceArgs) {
 	x, out := a.X[t.Job()*a.Items:][:a.Items], &a.Out[t.Job()]
 	var own Totals
 	for i := range t.Each(len(x)) {
@@ -101,5 +108,28 @@ func Scan(t *team.Team, a *OrderArgs) {
 	}
 	for i := range t.Each(a.Items) {
 		keys[i] = scratch[a.Items-1-i]
+	}
+}
+
+// Spread adds to each x the sum of 1 to 40, plus 40 times its job, from terms that the team keeps in common.
+//
+//motes:kernel
+func Spread(t *team.Team, a *ScaleArgs) { spread(t, a) }
+
+// SpreadNarrow is Spread by a quarter of a warp.
+//
+//motes:kernel threads=8
+func SpreadNarrow(t *team.Team, a *ScaleArgs) { spread(t, a) }
+
+func spread(t *team.Team, a *ScaleArgs) {
+	var room [40]float64
+	terms := team.Common(t, &room)
+	for k := range t.Tend(len(terms)) {
+		terms[k] = float64(1 + k + t.Job())
+	}
+	for i := range t.Each(a.Items) {
+		for _, term := range terms {
+			a.X[t.Job()*a.Items+i] += term
+		}
 	}
 }

@@ -52,11 +52,11 @@ func fill[T any](n int, next func() T) []T {
 
 type shape struct{ jobs, items int }
 
-// shapes cover teams of one warp, one block and several, and more jobs than seats.
+// shapes cover teams of a quarter of a warp, one warp, one block and several, and more jobs than seats.
 func shapes(q *device.Queue) []shape {
-	list := []shape{{2, 0}, {11, 1}, {3, 33}, {2, 129}, {2, 700}, {1, 1024}, {1, 6000}, {3, 8200}, {1, 20001}}
+	list := []shape{{2, 0}, {11, 1}, {3, 33}, {6, 96}, {2, 129}, {2, 700}, {1, 1024}, {1, 6000}, {3, 8200}, {1, 20001}}
 	if d := q.Device(); d.IsGPU() && d.Description() != "Fake GPU" && !testing.Short() {
-		list = append(list, shape{70001, 40}, shape{3000, 1500}, shape{300, 9001}, shape{5, 1<<19 + 77}, shape{1, 5_000_011})
+		list = append(list, shape{270001, 9}, shape{70001, 100}, shape{3000, 1500}, shape{300, 9001}, shape{5, 1<<19 + 77}, shape{1, 5_000_011})
 	}
 	return list
 }
@@ -93,9 +93,16 @@ func TestTranslationMeansWhatGoMeans(t *testing.T) {
 	})
 }
 
+func forShape[K any](s shape, narrow, wide K) K {
+	if s.items <= 96 {
+		return narrow
+	}
+	return wide
+}
+
 func reduce(q *device.Queue, x []float64, s shape) []kerneltest.Totals {
 	args := kerneltest.ReduceArgs{X: upload(q, x), Items: s.items, Out: upload(q, make([]kerneltest.Totals, s.jobs))}
-	device.Launch(q, kerneltest.Reduce, &args, s.jobs, s.items)
+	device.Launch(q, forShape(s, kerneltest.ReduceNarrow, kerneltest.Reduce), &args, s.jobs, s.items)
 	return download(q, args.Out)
 }
 
@@ -185,6 +192,20 @@ func TestEachCoversEveryItemOnce(t *testing.T) {
 			device.LaunchBlocks(q, kerneltest.Scale, &args, s.jobs, s.items, []int{0, 50, 1024}[i%3])
 			if want := append(slices.Repeat([]float64{1}, s.jobs*s.items), 0); !slices.Equal(download(q, args.X), want) {
 				t.Errorf("%+v: some items were missed or done twice", s)
+			}
+		}
+	})
+}
+
+func TestEveryMemberSeesWhatIsKeptInCommon(t *testing.T) {
+	everywhere(t, func(t *testing.T, q *device.Queue) {
+		for _, s := range shapes(q) {
+			args := kerneltest.ScaleArgs{X: must.M1(device.Alloc[float64](q, s.jobs*s.items)), Items: s.items}
+			device.Launch(q, forShape(s, kerneltest.SpreadNarrow, kerneltest.Spread), &args, s.jobs, s.items)
+			for i, got := range download(q, args.X) {
+				if want := float64(820 + 40*(i/s.items)); got != want {
+					t.Fatalf("%+v: item %d is %v, want %v", s, i, got, want)
+				}
 			}
 		}
 	})

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/motes/motes/kernels/cuda"
 )
 
 // library maps the standard functions that kernels can call to their CUDA versions; go.cuh defines those in go::.
@@ -75,7 +77,7 @@ func (f *function) call(e *ast.CallExpr) string {
 	case name != "":
 		return f.ordered(e.Args, func(x []string) string { return name + "(" + list(x) + ")" })
 	case fn.Pkg().Path() == teamPackage:
-		name, effects = f.teamCall(fn)
+		name, effects = f.teamCall(fn, typeArgs)
 	default:
 		callee := f.function(fn, typeArgs)
 		name, effects = callee.name, callee.effects
@@ -98,15 +100,24 @@ func (f *function) call(e *ast.CallExpr) string {
 }
 
 // teamCall notes what a team method needs from its launch.
-func (f *function) teamCall(fn *types.Func) (name string, effects int) {
+func (f *function) teamCall(fn *types.Func, typeArgs []types.Type) (name string, effects int) {
 	switch k := f.kernel; fn.Name() {
-	case "Job", "Leader", "Common":
+	case "Job", "Leader":
+		return fn.Name(), 0
+	case "Common":
+		if k.CommonBytes > 0 {
+			f.refuse("a kernel may call team.Common once; put the values in one struct")
+		}
+		k.CommonBytes, k.Barriers = int(sizes.Sizeof(typeArgs[0])), true
 		return fn.Name(), 0
 	case "Add":
 	case "Seat":
 		k.Seats, k.Barriers = true, true
 		return fn.Name(), 0
 	case "Barrier", "Sum", "Count", "Max", "MaxInt32", "Sum4", "Max8", "Scan", "Sort":
+		if k.Threads == cuda.Narrow && (fn.Name() == "Scan" || fn.Name() == "Sort") {
+			f.refuse("a team of %d threads has no %s; give the kernel 32 threads or more", cuda.Narrow, fn.Name())
+		}
 		k.Barriers, k.Sorts = true, k.Sorts || fn.Name() == "Sort"
 	default:
 		f.refuse("%s cannot be used so in a kernel; loops are written for i := range t.Each(n)", fn.Name())

@@ -129,7 +129,7 @@ func (f *function) primitive(src source, words []string, params []*types.Var) {
 	for _, statement := range src.function.Body.List {
 		if s, ok := statement.(*ast.AssignStmt); ok && isBlank(s.Lhs[0]) && is[*types.Signature](f.info.TypeOf(s.Rhs[0])) {
 			if fn, typeArgs, _ := f.callee(s.Rhs[0], false); fn.Pkg().Path() == teamPackage {
-				f.teamCall(fn)
+				f.teamCall(fn, typeArgs)
 			} else {
 				f.function(fn, typeArgs)
 			}

@@ -108,7 +108,7 @@ func (f *function) span(s *ast.RangeStmt) span {
 		}
 		f.unroll(f.constant(s.X))
 	case f.teamMethod(s.X) == "Tend":
-		r.first, r.step, r.after = "threadIdx.x", " += blockDim.x", "__syncthreads();"
+		r.first, r.step, r.after = "threadIdx.x", " += blockDim.x", "Team::gather();"
 		r.end = f.keep("auto", f.expr(ast.Unparen(s.X).(*ast.CallExpr).Args[0]))
 		f.emit("%s", r.after)
 		f.emit("#pragma unroll 1")

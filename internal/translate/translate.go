@@ -222,12 +222,16 @@ func (p *Program) translate(fn *types.Func, options []string, hooks Hooks) (kern
 	if kernel.Barriers {
 		loop = "for (Team t(launch); t.working(); t.next())"
 	}
+	narrow := ""
+	if kernel.Threads == cuda.Narrow {
+		narrow = "#define NARROW true\n"
+	}
 	kernel.Source = indent(fmt.Sprintf(`// Code generated from %s by gencuda. DO NOT EDIT.
 
-#include "team.cuh"
+%[10]s#include "team.cuh"
 
 namespace motes {
-%s
+%[2]s
 }  // namespace motes
 
 %s
@@ -241,7 +245,7 @@ extern "C" __global__ void __launch_bounds__(%s)
 }
 
 }  // namespace motes
-`, fn.FullName(), u.declarations.String(), strings.Join(u.includes, ""), u.definitions.String(), bounds, kernel.Name, argsType, loop, body.name))
+`, fn.FullName(), u.declarations.String(), strings.Join(u.includes, ""), u.definitions.String(), bounds, kernel.Name, argsType, loop, body.name, narrow))
 	kernel.Digest = kernel.digest()
 	return kernel, nil
 }
@@ -259,13 +263,14 @@ func (u *unit) configure(options []string) string {
 	}
 	k := u.kernel
 	k.Threads, k.Per, k.Fuse = values["threads"], values["per"], values["fuse"] != 0
-	if k.Threads%32 != 0 || k.Threads < 32 || k.Threads > 1024 || k.Per < 1 {
-		u.refuse("threads=%d per=%d; want a multiple of 32 up to 1024, and per of 1 or more", k.Threads, k.Per)
+	block := k.Threads * k.Teams()
+	if block%32 != 0 || block < 32 || block > 1024 || k.Per < 1 {
+		u.refuse("threads=%d per=%d; want 8 or a multiple of 32 up to 1024, and per of 1 or more", k.Threads, k.Per)
 	}
 	if values["blocks"] > 0 {
-		return fmt.Sprintf("%d, %d", k.Threads, values["blocks"])
+		return fmt.Sprintf("%d, %d", block, values["blocks"])
 	}
-	return strconv.Itoa(k.Threads)
+	return strconv.Itoa(block)
 }
 
 // section is C++ text, each piece in the namespace of its Go package.

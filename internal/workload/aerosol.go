@@ -149,7 +149,7 @@ func variants(n int) (all []Aerosol) {
 // shapes are the whole step, from a few slots to six times n.
 func shapes(n int) (all []Aerosol) {
 	for _, s := range [][2]int{
-		{1, 16}, {1, 100_000}, {1, n / 16}, {n / 16384, 1024}, {n / 168, 16}, {n / 168, 50}, {n / 1000, 300},
+		{1, 16}, {1, 100_000}, {1, n / 16}, {n / 16384, 1024}, {n / 168, 16}, {n / 168, 43}, {n / 500, 129}, {n / 1000, 300},
 		{n / 10000, 5000}, {n / 40000, 12345}, {37, n / 150}, {3, n / 10}, {1, 6*n/10 - 1}, {1, 6*n - 1},
 	} {
 		coarse := toolkit.Resampling{Tolerance: 1} // Sixteen slots cannot resolve two modes and new particles.

@@ -38,6 +38,16 @@ func Coagulate(t *team.Team, a *CoagulateArgs) { coagulate(t, a, false) }
 //motes:kernel blocks=4
 func CoagulateSpheres(t *team.Team, a *CoagulateArgs) { coagulate(t, a, true) }
 
+// CoagulateNarrow is Coagulate for small boxes.
+//
+//motes:kernel threads=8 blocks=16
+func CoagulateNarrow(t *team.Team, a *CoagulateArgs) { coagulate(t, a, false) }
+
+// CoagulateSpheresNarrow is CoagulateSpheres for small boxes.
+//
+//motes:kernel threads=8 blocks=24
+func CoagulateSpheresNarrow(t *team.Team, a *CoagulateArgs) { coagulate(t, a, true) }
+
 // maxSubsteps stops a step that would never end.
 const maxSubsteps = 1 << 20
 

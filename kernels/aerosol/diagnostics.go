@@ -37,8 +37,13 @@ type MeasureArgs struct {
 
 // Measure3 takes each box's totals and budgets.
 //
-//motes:kernel threads=128 per=8 blocks=5
+//motes:kernel threads=128 per=8 blocks=4
 func Measure3(t *team.Team, a *MeasureArgs) { measure[[3]float64](t, a) }
+
+// MeasureNarrow is Measure3 for small boxes.
+//
+//motes:kernel threads=8 blocks=16
+func MeasureNarrow(t *team.Team, a *MeasureArgs) { measure[[3]float64](t, a) }
 
 // Measure8 is Measure3 for up to 8 species.
 //

@@ -14,6 +14,14 @@ func CondenseExplicit3(t *team.Team, a *CondenseArgs) {
 	condenseExplicit[[3]float64](t, a, team.Common(t, &room)[:])
 }
 
+// CondenseExplicitNarrow is CondenseExplicit3 for small boxes.
+//
+//motes:kernel threads=8 blocks=20
+func CondenseExplicitNarrow(t *team.Team, a *CondenseArgs) {
+	var room [3]vapour
+	condenseExplicit[[3]float64](t, a, team.Common(t, &room)[:])
+}
+
 // CondenseExplicit8 is CondenseExplicit3 for up to 8 species.
 //
 //motes:kernel blocks=2

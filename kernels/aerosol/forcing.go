@@ -43,7 +43,7 @@ func Prescribe(t *team.Team, a *PrescribeArgs) {
 			now -= b.seconds / 2
 		}
 		values := a.Values[column*len(a.Times):]
-		x := interpolate(a.Times[rows.First:rows.End], values[rows.First:rows.End], now)
+		x := Interpolate(a.Times[rows.First:rows.End], values[rows.First:rows.End], now)
 		if target == SetVolume && x != b.volume {
 			b.scale(t, b.volume/x)
 		}
@@ -99,10 +99,10 @@ func rank(xs []float64, x float64) int {
 	return lo
 }
 
-// interpolate is linear between the points, and constant beyond them.
+// Interpolate is linear between the points, and constant beyond them.
 //
 //motes:scalar
-func interpolate(xs, ys []float64, x float64) float64 {
+func Interpolate(xs, ys []float64, x float64) float64 {
 	i := rank(xs, x)
 	if i == 0 || i == len(xs) {
 		return ys[max(i-1, 0)]

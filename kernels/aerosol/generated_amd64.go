@@ -613,7 +613,7 @@ func depositVectors3Slots(l *depositVectorsState[[3]float64], call int, x *[32]v
 	case 2:
 		for ; active != 0; active &= active - 1 {
 			k := bits.TrailingZeros(active) & 7
-			r0 := interpolate((*l.a).LogDiameters, (*l.a).Rate, math.Float64frombits(x[0][k]))
+			r0 := Interpolate((*l.a).LogDiameters, (*l.a).Rate, math.Float64frombits(x[0][k]))
 			x[0][k] = math.Float64bits(r0)
 		}
 	case 3:
@@ -733,7 +733,7 @@ func depositVectors32Slots(l *depositVectorsState[[32]float64], call int, x *[32
 	case 2:
 		for ; active != 0; active &= active - 1 {
 			k := bits.TrailingZeros(active) & 7
-			r0 := interpolate((*l.a).LogDiameters, (*l.a).Rate, math.Float64frombits(x[0][k]))
+			r0 := Interpolate((*l.a).LogDiameters, (*l.a).Rate, math.Float64frombits(x[0][k]))
 			x[0][k] = math.Float64bits(r0)
 		}
 	case 3:
@@ -894,7 +894,7 @@ func depositVectors8Slots(l *depositVectorsState[[8]float64], call int, x *[32]v
 	case 2:
 		for ; active != 0; active &= active - 1 {
 			k := bits.TrailingZeros(active) & 7
-			r0 := interpolate((*l.a).LogDiameters, (*l.a).Rate, math.Float64frombits(x[0][k]))
+			r0 := Interpolate((*l.a).LogDiameters, (*l.a).Rate, math.Float64frombits(x[0][k]))
 			x[0][k] = math.Float64bits(r0)
 		}
 	case 3:

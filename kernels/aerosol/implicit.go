@@ -23,6 +23,14 @@ func Condense3(t *team.Team, a *CondenseArgs) {
 	condense[[3]float64](t, a, team.Common(t, &room)[:])
 }
 
+// CondenseNarrow is Condense3 for small boxes.
+//
+//motes:kernel threads=8 blocks=12
+func CondenseNarrow(t *team.Team, a *CondenseArgs) {
+	var room [3]vapour
+	condense[[3]float64](t, a, team.Common(t, &room)[:])
+}
+
 // Condense8 is Condense3 for up to 8 species.
 //
 //motes:kernel threads=128 per=8 blocks=3

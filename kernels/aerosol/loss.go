@@ -18,7 +18,14 @@ type DiluteArgs struct {
 // Dilute replaces air, with its particles and gases, by clean air.
 //
 //motes:kernel per=8
-func Dilute(t *team.Team, a *DiluteArgs) {
+func Dilute(t *team.Team, a *DiluteArgs) { dilute(t, a) }
+
+// DiluteNarrow is Dilute for small boxes.
+//
+//motes:kernel threads=8
+func DiluteNarrow(t *team.Team, a *DiluteArgs) { dilute(t, a) }
+
+func dilute(t *team.Team, a *DiluteArgs) {
 	b := a.box(t.Job())
 	exposure := a.Rates[own(t, len(a.Rates))] * b.seconds
 	if len(a.Prescribed) > 0 {
@@ -82,8 +89,13 @@ func hash(key uint64, x float64) uint64 {
 
 // Deposit3 loses particles to the walls.
 //
-//motes:kernel blocks=3
+//motes:kernel threads=128 per=8 blocks=6
 func Deposit3(t *team.Team, a *DepositArgs) { deposit[[3]float64](t, a) }
+
+// DepositNarrow is Deposit3 for small boxes.
+//
+//motes:kernel threads=8 blocks=16
+func DepositNarrow(t *team.Team, a *DepositArgs) { deposit[[3]float64](t, a) }
 
 // Deposit8 is Deposit3 for up to 8 species.
 //
@@ -183,7 +195,7 @@ func (a *DepositArgs) lossRate(w *Wall, user *caller, x body, shape formulas.Sha
 	case LayerWall:
 		return formulas.LayerLoss(x.mass, shape.WallDiffusivity(x.volume, air), air.Temperature, w.Size[0], w.Size[1], w.Thickness, w.Exponent)
 	case MeasuredWall:
-		return w.Factor * interpolate(a.LogDiameters, a.Rate, fast.Log(2*shape.MobilityRadius(x.volume, air)))
+		return w.Factor * Interpolate(a.LogDiameters, a.Rate, fast.Log(2*shape.MobilityRadius(x.volume, air)))
 	}
 	drift := formulas.NewDrift(shape.Particle(x.mass, x.volume, x.charge, air), air, w.Eddy, w.Field)
 	if w.Model == SphereWall {

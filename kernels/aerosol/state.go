@@ -15,6 +15,10 @@ import (
 // MaxSpecies is the most species a state may have.
 const MaxSpecies = 32
 
+// NarrowSlots is the most slots in a box for the kernels named Narrow. On a GPU four such
+// boxes share a warp, which leaves fewer lanes idle and spreads each box's fixed costs.
+const NarrowSlots = 96
+
 // Vector has a value for each species. Kernels that use one come in these
 // three widths, so that a few species fit in a GPU's registers.
 type Vector interface {

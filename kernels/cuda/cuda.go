@@ -33,14 +33,26 @@ const MaxArgBytes = 4064
 
 // Traits are what a launch needs to know of a kernel. They are the first line of its PTX.
 type Traits struct {
-	Threads  int    // The most in a block.
-	Per      int    // Items that a thread should get.
-	ArgBytes int    // Size of the arguments.
-	Barriers bool   // Members wait for each other.
-	Seats    bool   // It calls Seat.
-	Sorts    bool   // It calls Sort.
-	Fuse     bool   // The compiler may fuse a product with a sum.
-	Digest   string // Of the source, headers and compiler options.
+	Threads     int    // The most that a team has in a block.
+	Per         int    // Items that a thread should get.
+	ArgBytes    int    // Size of the arguments.
+	CommonBytes int    // Size of its team.Common value.
+	Barriers    bool   // Members wait for each other.
+	Seats       bool   // It calls Seat.
+	Sorts       bool   // It calls Sort.
+	Fuse        bool   // The compiler may fuse a product with a sum.
+	Digest      string // Of the source, headers and compiler options.
+}
+
+// Narrow is the threads of a team that shares its warp with others.
+const Narrow = 8
+
+// Teams returns how many teams share a block.
+func (t Traits) Teams() int {
+	if t.Threads == Narrow {
+		return 32 / Narrow
+	}
+	return 1
 }
 
 // Stamp puts the traits in front of compiled PTX.

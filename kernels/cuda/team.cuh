@@ -2,9 +2,14 @@
 //
 // A team is a row of the grid: gridDim.x blocks of whole warps. Several blocks
 // meet at a barrier in global memory, which needs a cooperative launch.
+// A NARROW team is a quarter of a warp: a row of a block of 8 by 4 threads.
 #pragma once
 
 #include "go.cuh"
+
+#ifndef NARROW
+#define NARROW false
+#endif
 
 namespace motes {
 
@@ -17,16 +22,11 @@ struct Launch {
 };
 
 #ifdef __CUDACC_RTC__
-// Two boards of four words for each warp, then the keys being sorted.
+// Two boards of four words for each warp, the keys being sorted, and the Common value.
+// Narrow teams have only the last.
 DEVICE uint64* sharedWords() {
-  extern __shared__ uint64 words[];
+  extern __shared__ __align__(16) uint64 words[];
   return words;
-}
-
-template <class T>
-DEVICE T* sharedValue() {
-  __shared__ __align__(16) T value;
-  return &value;
 }
 #endif
 
@@ -38,19 +38,25 @@ class Team {
     job += launch.seats;
     if (working()) Barrier();  // The last job is done with the seat's scratch memory.
   }
-  DEVICE static uint32 rank() { return blockIdx.x * blockDim.x + threadIdx.x; }
-  DEVICE static uint32 size() { return gridDim.x * blockDim.x; }
+  DEVICE static uint32 rank() { return NARROW ? threadIdx.x : blockIdx.x * blockDim.x + threadIdx.x; }
+  DEVICE static uint32 size() { return NARROW ? 8 : gridDim.x * blockDim.x; }
 
   DEVICE int64 Job() const { return job; }
   DEVICE int64 Seat() const { return seat(); }
   DEVICE bool Leader() const { return rank() == 0; }
 
+  // gather waits for the members in this block.
+  DEVICE static void gather() { NARROW ? __syncwarp(quarter()) : __syncthreads(); }
+
   DEVICE void Barrier() const {
-    __syncthreads();
-    if (gridDim.x > 1) meet();
+    gather();
+    if (!NARROW && gridDim.x > 1) meet();
   }
 
-  template <class T> DEVICE T* Common(T*) const { return sharedValue<T>(); }
+  template <class T>
+  DEVICE T* Common(T*) const {
+    return NARROW ? (T*)sharedWords() + threadIdx.y : (T*)__builtin_assume_aligned(sharedWords() + 256 + launch.tile, 16);
+  }
 
   DEVICE double Sum(double x) { return reduce(one(x), 0.0, Plus())[0]; }
   DEVICE int64 Count(int64 n) { return reduce(one(n), 0LL, Plus())[0]; }
@@ -129,7 +135,12 @@ class Team {
   uint32 turn = 0;  // Bit 0 picks the shared board and bit 1 the global: with two of each, one barrier is enough.
 
   DEVICE static uint32 lane() { return threadIdx.x % 32; }
-  DEVICE static uint32 seat() { return blockIdx.z * gridDim.y + blockIdx.y; }
+  DEVICE static uint32 quarter() { return 0xFFu << 8 * threadIdx.y; }
+
+  DEVICE static uint32 seat() {
+    const uint32 row = blockIdx.z * gridDim.y + blockIdx.y;
+    return NARROW ? 4 * row + threadIdx.y : row;
+  }
 
   // meet waits for the team's other blocks. Their arrivals add up to 2^31, so the top bit flips at the last.
   DEVICE void meet() const {
@@ -213,6 +224,14 @@ class Team {
 
   template <class T, int64 N, class Op>
   DEVICE Array<T, N> reduce(Array<T, N> x, T neutral, Op op) {
+    if (NARROW) {
+#pragma unroll
+      for (uint32 distance = 4; distance > 0; distance /= 2) {
+#pragma unroll
+        for (uint32 k = 0; k < N; k++) x[k] = op(x[k], __shfl_xor_sync(quarter(), x[k], distance));
+      }
+      return gather(), x;
+    }
     x = reduceBlock(x, neutral, op);
     return gridDim.x > 1 ? collect<N>(publish(x), gridDim.x, neutral, op) : x;
   }

@@ -138,8 +138,8 @@ func (s *shared) meet() {
 
 // Soon reports whether something comes true in about the time that it takes to wake a core. It is for the device runtime.
 func Soon(done func() bool) bool {
-	for start := time.Now(); time.Since(start) < 100*time.Microsecond; runtime.Gosched() {
-		for range 1000 {
+	for start := time.Now(); time.Since(start) < 200*time.Microsecond; runtime.Gosched() {
+		for range 40_000 { // Yielding takes the scheduler's lock, on which cores would queue.
 			if done() {
 				return true
 			}

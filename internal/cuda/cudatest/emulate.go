@@ -39,9 +39,9 @@ func emulate(name string, ptx []byte) (func(*cuda.Launch), error) {
 	if err != nil {
 		return nil, err
 	}
-	var run func(grid *[3]int, threads, sharedBytes int, cooperative bool, args, launch []byte)
+	var run func(grid *[3]int, block *[2]int, sharedBytes int, cooperative bool, args, launch []byte)
 	purego.RegisterLibFunc(&run, library, "emulate")
-	return func(l *cuda.Launch) { run(&l.Grid, l.Threads, l.SharedBytes, l.Cooperative, l.Params[0], l.Params[1]) }, nil
+	return func(l *cuda.Launch) { run(&l.Grid, &l.Block, l.SharedBytes, l.Cooperative, l.Params[0], l.Params[1]) }, nil
 }
 
 // compile builds a kernel from the given source, or else from its generated file.

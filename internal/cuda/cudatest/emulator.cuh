@@ -18,8 +18,8 @@
 using Word = unsigned long long;
 struct Dim { unsigned x, y, z; };
 struct Gate { unsigned waiting, opened; };
-struct Warp { Gate gate; Word lanes[32]; };
-struct Block { Dim index; Gate gate; Warp warps[32]; std::vector<Word> shared, value; };
+struct Warp { Gate gate, quarters[4]; Word lanes[32]; };
+struct Block { Dim index; Gate gate; Warp warps[32]; std::vector<Word> shared; };
 struct Fiber { ucontext_t context; Block* block; unsigned index; const Gate* gate; unsigned ticket; bool done; };
 
 static thread_local Dim threadIdx, blockIdx, blockDim, gridDim;
@@ -35,24 +35,23 @@ static void pass(Gate& gate, unsigned members) {
   __nanosleep(0);
 }
 
-static Warp& warp() { return fiber->block->warps[threadIdx.x / 32]; }
+static Warp& warp() { return fiber->block->warps[fiber->index / 32]; }
 static Word* sharedWords() { return fiber->block->shared.data(); }
-template <class T> T* sharedValue() { return fiber->block->value.resize(sizeof(T) / 8 + 1, ~0ULL), (T*)fiber->block->value.data(); }
-static void __syncthreads() { pass(fiber->block->gate, blockDim.x); }
-static void __syncwarp() { pass(warp().gate, 32); }
+static void __syncthreads() { pass(fiber->block->gate, blockDim.x * blockDim.y); }
+static void __syncwarp(unsigned lanes = ~0u) { pass(~lanes ? warp().quarters[__builtin_ctz(lanes) / 8] : warp().gate, __builtin_popcount(lanes)); }
 static void __threadfence() {}
 
 template <class T>
-T __shfl_sync(unsigned, T x, unsigned lane) {
-  memcpy(&warp().lanes[threadIdx.x % 32], &x, sizeof x);
-  __syncwarp();
+T __shfl_sync(unsigned lanes, T x, unsigned lane) {
+  memcpy(&warp().lanes[fiber->index % 32], &x, sizeof x);
+  __syncwarp(lanes);
   if (lane < 32) memcpy(&x, &warp().lanes[lane], sizeof x);
-  __syncwarp();
+  __syncwarp(lanes);
   return x;
 }
-template <class T> T __shfl_xor_sync(unsigned m, T x, unsigned d) { return __shfl_sync(m, x, threadIdx.x % 32 ^ d); }
-template <class T> T __shfl_up_sync(unsigned m, T x, unsigned d) { return __shfl_sync(m, x, threadIdx.x % 32 - d); }
-template <class T> T __shfl_down_sync(unsigned m, T x, unsigned d) { return __shfl_sync(m, x, threadIdx.x % 32 + d); }
+template <class T> T __shfl_xor_sync(unsigned m, T x, unsigned d) { return __shfl_sync(m, x, fiber->index % 32 ^ d); }
+template <class T> T __shfl_up_sync(unsigned m, T x, unsigned d) { return __shfl_sync(m, x, fiber->index % 32 - d); }
+template <class T> T __shfl_down_sync(unsigned m, T x, unsigned d) { return __shfl_sync(m, x, fiber->index % 32 + d); }
 template <class T> T atomicAdd(T* p, T n) { return (*p += n) - n; }
 
 static double __dmul_rn(double a, double b) { return a * b; }
@@ -78,12 +77,12 @@ static void call(void (*kernel)(Args, motes::Launch)) {
 
 // run runs blocks together, to their end.
 static void run(std::vector<Block>& blocks) {
-  const size_t stackBytes = 128 << 10, count = blocks.size() * blockDim.x;
+  const size_t stackBytes = 128 << 10, threads = blockDim.x * blockDim.y, count = blocks.size() * threads;
   std::unique_ptr<char[]> stacks(new char[count * stackBytes]);
   std::vector<Fiber> fibers(count);
   for (size_t i = 0; i < count; i++) {
     Fiber& f = fibers[i];
-    f.block = &blocks[i / blockDim.x], f.index = i % blockDim.x;
+    f.block = &blocks[i / threads], f.index = i % threads;
     getcontext(&f.context);
     f.context.uc_stack = {.ss_sp = &stacks[i * stackBytes], .ss_size = stackBytes}, f.context.uc_link = &scheduler;
     makecontext(&f.context, +[] { call(motes::KERNEL), fiber->done = true; }, 0);
@@ -91,7 +90,7 @@ static void run(std::vector<Block>& blocks) {
   for (size_t left = count; left > 0;) {
     for (Fiber& f : fibers) {
       if (f.done || (f.gate && f.gate->opened == f.ticket)) continue;
-      fiber = &f, threadIdx = {f.index}, blockIdx = f.block->index;
+      fiber = &f, threadIdx = {f.index % blockDim.x, f.index / blockDim.x}, blockIdx = f.block->index;
       swapcontext(&scheduler, &f.context);
       left -= f.done;
     }
@@ -100,14 +99,14 @@ static void run(std::vector<Block>& blocks) {
 }
 
 extern "C" __attribute__((visibility("default")))
-void emulate(const long* grid, long threads, long sharedBytes, bool cooperative, const void* args, const void* launch) {
-  gridDim = {unsigned(grid[0]), unsigned(grid[1]), unsigned(grid[2])}, blockDim = {unsigned(threads), 1, 1};
+void emulate(const long* grid, const long* block, long sharedBytes, bool cooperative, const void* args, const void* launch) {
+  gridDim = {unsigned(grid[0]), unsigned(grid[1]), unsigned(grid[2])}, blockDim = {unsigned(block[0]), unsigned(block[1]), 1};
   params[0] = args, params[1] = launch;
   std::vector<Block> blocks;
   for (unsigned z = 0; z < gridDim.z; z++) {
     for (unsigned y = 0; y < gridDim.y; y++) {
       for (unsigned x = 0; x < gridDim.x; x++) {
-        blocks.push_back({.index = {x, y, z}, .shared = std::vector<Word>(sharedBytes / 8, 0xABABABABABABABAB)});
+        blocks.push_back({.index = {x, y, z}, .shared = std::vector<Word>((sharedBytes + 7) / 8, 0xABABABABABABABAB)});
         if (!cooperative) run(blocks);
       }
     }

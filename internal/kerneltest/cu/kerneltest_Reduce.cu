@@ -35,6 +35,8 @@ static_assert(sizeof(ReduceArgs) == 56 &&
 FIELD_AT(24, Items, ReduceArgs) &&
 FIELD_AT(32, Out, ReduceArgs));
 
+DEVICE void reduce(Team* t, kerneltest::ReduceArgs* a);
+
 DEVICE void Reduce(Team* t, kerneltest::ReduceArgs* a);
 
 }  // namespace kerneltest
@@ -47,7 +49,7 @@ namespace motes {
 namespace kerneltest {
 
 // kerneltest.go
-DEVICE void Reduce(Team* t, kerneltest::ReduceArgs* a) {
+DEVICE void reduce(Team* t, kerneltest::ReduceArgs* a) {
   Slice<double> x = a->X.slice(t->Job() * a->Items).slice(0, a->Items);
   kerneltest::Totals* out = &a->Out[t->Job()];
   kerneltest::Totals own = {};
@@ -99,6 +101,11 @@ DEVICE void Reduce(Team* t, kerneltest::ReduceArgs* a) {
     all.Added = out->Added;
     *out = all;
   }
+}
+
+// kerneltest.go
+DEVICE void Reduce(Team* t, kerneltest::ReduceArgs* a) {
+  kerneltest::reduce(t, a);
 }
 
 }  // namespace kerneltest

@@ -867,7 +867,7 @@ template <> DEVICE aerosol::vapours<Array<double, 3>> newVapours<Array<double, 3
   _3 = _7;
   _4 = _8;
   auto _9 = c.species.len;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 s = threadIdx.x; s < _9; s += blockDim.x) {
     aerosol::vapour* v = &c.species[s];
@@ -898,7 +898,7 @@ template <> DEVICE aerosol::vapours<Array<double, 3>> newVapours<Array<double, 3
     }
     aerosol::vapours_refresh<Array<double, 3>>(&c, v);
   }
-  __syncthreads();
+  Team::gather();
   auto _23 = c.species;
   for (int64 s = 0; s < _23.len; s++) {
     c.moving |= go::shl(uint32(aerosol::flag(b->gas[s].Partitions)), uint32(s));
@@ -963,7 +963,7 @@ template <> DEVICE Results_3<double, double, double> vapours_after<Array<double,
 // implicit.go
 template <> DEVICE void vapours_aim<Array<double, 3>>(aerosol::vapours<Array<double, 3>>* c, Team* t, double h) {
   auto _1 = c->species.len;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 s = threadIdx.x; s < _1; s += blockDim.x) {
     aerosol::vapour* v = &c->species[s];
@@ -978,7 +978,7 @@ template <> DEVICE void vapours_aim<Array<double, 3>>(aerosol::vapours<Array<dou
     double early = 2.0 * v->search.late;
     v->search.ramp = aerosol::ramp{.gas = v->gas + early * gain, .gasChange = (1.0 - early) * gain, .saturated = v->saturated + early * rise, .saturatedChange = (1.0 - early) * rise};
   }
-  __syncthreads();
+  Team::gather();
 }
 
 // state.go
@@ -1553,7 +1553,7 @@ template <> DEVICE bool vapours_sweep<Array<double, 3>>(aerosol::vapours<Array<d
   }
   aerosol::sumEach<Array<double, 3>>(t, &sums.uptake, b->species.len);
   auto _13 = 1LL;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 _14 = threadIdx.x; _14 < _13; _14 += blockDim.x) {
     #pragma unroll
@@ -1563,7 +1563,7 @@ template <> DEVICE bool vapours_sweep<Array<double, 3>>(aerosol::vapours<Array<d
       }
     }
   }
-  __syncthreads();
+  Team::gather();
   return !go::IsNaN(sums.uptake[0]);
 }
 
@@ -1641,7 +1641,7 @@ template <> DEVICE void vapours_correct<Array<double, 3>>(aerosol::vapours<Array
 // implicit.go
 template <> DEVICE double vapours_attempt<Array<double, 3>>(aerosol::vapours<Array<double, 3>>* c, Team* t, aerosol::box* b, aerosol::Particles* trial, double h) {
   auto _1 = c->species.len;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 s = threadIdx.x; s < _1; s += blockDim.x) {
     aerosol::vapour* v = &c->species[s];
@@ -1655,7 +1655,7 @@ template <> DEVICE double vapours_attempt<Array<double, 3>>(aerosol::vapours<Arr
     _4 = _7;
     _5 = _8;
   }
-  __syncthreads();
+  Team::gather();
   for (int64 _9 = 0; _9 < 10LL; _9++) {
     {
       aerosol::vapours_aim<Array<double, 3>>(c, t, h);
@@ -1664,14 +1664,14 @@ template <> DEVICE double vapours_attempt<Array<double, 3>>(aerosol::vapours<Arr
       }
     }
     auto _10 = c->species.len;
-    __syncthreads();
+    Team::gather();
     #pragma unroll 1
     for (int64 s = threadIdx.x; s < _10; s += blockDim.x) {
       if (aerosol::vapours_moves<Array<double, 3>>(c, s)) {
         aerosol::vapours_correct<Array<double, 3>>(c, &c->species[s], h);
       }
     }
-    __syncthreads();
+    Team::gather();
     double excess = 0.0;
     auto _12 = c->species;
     for (int64 s = 0; s < _12.len; s++) {
@@ -1748,17 +1748,17 @@ template <> DEVICE void vapours_settle<Array<double, 3>>(aerosol::vapours<Array<
       if (v->uptake > aerosol::vapour_supply(v, h)) {
         double uptake = aerosol::ration(t, b->Particles.Number, from->Mass.slice(s * from->Stride), to->Mass.slice(s * to->Stride), aerosol::vapour_supply(v, h));
         auto _3 = 1LL;
-        __syncthreads();
+        Team::gather();
         #pragma unroll 1
         for (int64 _4 = threadIdx.x; _4 < _3; _4 += blockDim.x) {
           v->uptake = uptake;
         }
-        __syncthreads();
+        Team::gather();
       }
     }
   }
   auto _5 = c->species.len;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 s = threadIdx.x; s < _5; s += blockDim.x) {
     aerosol::vapour* v = &c->species[s];
@@ -1769,7 +1769,7 @@ template <> DEVICE void vapours_settle<Array<double, 3>>(aerosol::vapours<Array<
       }
     }
   }
-  __syncthreads();
+  Team::gather();
   if (!aerosol::vapours_thermal<Array<double, 3>>(c)) {
     return;
   }
@@ -1786,7 +1786,7 @@ template <> DEVICE void vapours_settle<Array<double, 3>>(aerosol::vapours<Array<
   _9 = _11;
   aerosol::box_scale(b, t, thinning);
   auto _12 = c->species.len;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 s = threadIdx.x; s < _12; s += blockDim.x) {
     aerosol::vapour* v = &c->species[s];
@@ -1798,7 +1798,7 @@ template <> DEVICE void vapours_settle<Array<double, 3>>(aerosol::vapours<Array<
     _15 = _17;
     aerosol::vapours_refresh<Array<double, 3>>(c, v);
   }
-  __syncthreads();
+  Team::gather();
 }
 
 // own.go
@@ -1892,7 +1892,7 @@ template <> DEVICE void condense<Array<double, 3>>(Team* t, aerosol::CondenseArg
   aerosol::Particles trial = aerosol::Particles{.Mass = aerosol::Step_floats(&a->Step, t), .Stride = a->Step.State.Slots};
   bool emptied = false;
   auto _1 = c.species.len;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 s = threadIdx.x; s < _1; s += blockDim.x) {
     aerosol::vapour* v = &c.species[s];
@@ -1907,7 +1907,7 @@ template <> DEVICE void condense<Array<double, 3>>(Team* t, aerosol::CondenseArg
       _4 = _6;
     }
   }
-  __syncthreads();
+  Team::gather();
   {
     double left = b.seconds;
     double h = b.seconds;
@@ -1928,7 +1928,7 @@ template <> DEVICE void condense<Array<double, 3>>(Team* t, aerosol::CondenseArg
         excess = go::min(excess, 1.0);
       }
       auto _7 = c.species.len;
-      __syncthreads();
+      Team::gather();
       #pragma unroll 1
       for (int64 s = threadIdx.x; s < _7; s += blockDim.x) {
         aerosol::vapour* v = &c.species[s];
@@ -1941,7 +1941,7 @@ template <> DEVICE void condense<Array<double, 3>>(Team* t, aerosol::CondenseArg
           }
         }
       }
-      __syncthreads();
+      Team::gather();
       if (excess <= 1.0) {
         aerosol::vapours_settle<Array<double, 3>>(&c, t, &b, &b.Particles, &trial, h);
         auto _9 = b.Particles.Number.len;

@@ -769,7 +769,7 @@ template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 
   _3 = _7;
   _4 = _8;
   auto _9 = c.species.len;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 s = threadIdx.x; s < _9; s += blockDim.x) {
     aerosol::vapour* v = &c.species[s];
@@ -800,7 +800,7 @@ template <> DEVICE aerosol::vapours<Array<double, 32>> newVapours<Array<double, 
     }
     aerosol::vapours_refresh<Array<double, 32>>(&c, v);
   }
-  __syncthreads();
+  Team::gather();
   auto _23 = c.species;
   for (int64 s = 0; s < _23.len; s++) {
     c.moving |= go::shl(uint32(aerosol::flag(b->gas[s].Partitions)), uint32(s));
@@ -1134,17 +1134,17 @@ template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array
       if (v->uptake > aerosol::vapour_supply(v, h)) {
         double uptake = aerosol::ration(t, b->Particles.Number, from->Mass.slice(s * from->Stride), to->Mass.slice(s * to->Stride), aerosol::vapour_supply(v, h));
         auto _3 = 1LL;
-        __syncthreads();
+        Team::gather();
         #pragma unroll 1
         for (int64 _4 = threadIdx.x; _4 < _3; _4 += blockDim.x) {
           v->uptake = uptake;
         }
-        __syncthreads();
+        Team::gather();
       }
     }
   }
   auto _5 = c->species.len;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 s = threadIdx.x; s < _5; s += blockDim.x) {
     aerosol::vapour* v = &c->species[s];
@@ -1155,7 +1155,7 @@ template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array
       }
     }
   }
-  __syncthreads();
+  Team::gather();
   if (!aerosol::vapours_thermal<Array<double, 32>>(c)) {
     return;
   }
@@ -1172,7 +1172,7 @@ template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array
   _9 = _11;
   aerosol::box_scale(b, t, thinning);
   auto _12 = c->species.len;
-  __syncthreads();
+  Team::gather();
   #pragma unroll 1
   for (int64 s = threadIdx.x; s < _12; s += blockDim.x) {
     aerosol::vapour* v = &c->species[s];
@@ -1184,7 +1184,7 @@ template <> DEVICE void vapours_settle<Array<double, 32>>(aerosol::vapours<Array
     _15 = _17;
     aerosol::vapours_refresh<Array<double, 32>>(c, v);
   }
-  __syncthreads();
+  Team::gather();
 }
 
 // own.go
@@ -1332,14 +1332,14 @@ template <> DEVICE void condenseExplicit<Array<double, 32>>(Team* t, aerosol::Co
     }
     aerosol::sumEach<Array<double, 32>>(t, &uptake, species);
     auto _7 = 1LL;
-    __syncthreads();
+    Team::gather();
     #pragma unroll 1
     for (int64 _8 = threadIdx.x; _8 < _7; _8 += blockDim.x) {
       for (int64 s = 0; s < 32LL; s++) {
         room[s].uptake = uptake[s];
       }
     }
-    __syncthreads();
+    Team::gather();
     aerosol::vapours_settle<Array<double, 32>>(&c, t, &b, &from, &to, h);
     auto _10 = to;
     auto _11 = from;

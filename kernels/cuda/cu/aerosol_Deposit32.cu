@@ -439,7 +439,7 @@ namespace aerosol {
 
 DEVICE int64 rank(Slice<double> xs, double x);
 
-DEVICE double interpolate(Slice<double> xs, Slice<double> ys, double x);
+DEVICE double Interpolate(Slice<double> xs, Slice<double> ys, double x);
 
 }  // namespace aerosol
 
@@ -849,7 +849,7 @@ DEVICE int64 rank(Slice<double> xs, double x) {
 }
 
 // forcing.go
-DEVICE double interpolate(Slice<double> xs, Slice<double> ys, double x) {
+DEVICE double Interpolate(Slice<double> xs, Slice<double> ys, double x) {
   int64 i = aerosol::rank(xs, x);
   if (i == 0LL || i == xs.len) {
     return ys[go::max(i - 1LL, 0LL)];
@@ -993,7 +993,7 @@ DEVICE double DepositArgs_lossRate(aerosol::DepositArgs* a, aerosol::Wall* w, ae
   if (_1 == 2LL) {
     return formulas::LayerLoss(x.mass, formulas::Shape_WallDiffusivity(shape, x.volume, air), air.Temperature, w->Size[0], w->Size[1], w->Thickness, w->Exponent);
   } else if (_1 == 3LL) {
-    return w->Factor * aerosol::interpolate(a->LogDiameters, a->Rate, fast::Log(2.0 * formulas::Shape_MobilityRadius(shape, x.volume, air)));
+    return w->Factor * aerosol::Interpolate(a->LogDiameters, a->Rate, fast::Log(2.0 * formulas::Shape_MobilityRadius(shape, x.volume, air)));
   }
   formulas::Drift drift = formulas::NewDrift(formulas::Shape_Particle(shape, x.mass, x.volume, x.charge, air), air, w->Eddy, w->Field);
   if (w->Model == 1LL) {

@@ -230,6 +230,8 @@ DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species);
 
 DEVICE void box_scale(aerosol::box* b, Team* t, double factor);
 
+DEVICE void dilute(Team* t, aerosol::DiluteArgs* a);
+
 DEVICE void Dilute(Team* t, aerosol::DiluteArgs* a);
 
 }  // namespace aerosol
@@ -313,7 +315,7 @@ DEVICE void box_scale(aerosol::box* b, Team* t, double factor) {
 }
 
 // loss.go
-DEVICE void Dilute(Team* t, aerosol::DiluteArgs* a) {
+DEVICE void dilute(Team* t, aerosol::DiluteArgs* a) {
   aerosol::box b = aerosol::Step_box(&a->Step, t->Job());
   double exposure = a->Rates[aerosol::own(t, a->Rates.len)] * b.seconds;
   if (a->Prescribed.len > 0LL) {
@@ -331,6 +333,11 @@ DEVICE void Dilute(Team* t, aerosol::DiluteArgs* a) {
     g->Concentration *= kept;
     g->Sink -= ::expm1(-exposure) * go::max(0.0, g->Baseline + g->Source + g->Received - g->Sink);
   }
+}
+
+// loss.go
+DEVICE void Dilute(Team* t, aerosol::DiluteArgs* a) {
+  aerosol::dilute(t, a);
 }
 
 }  // namespace aerosol

@@ -718,7 +718,7 @@ DEVICE void Measure3(Team* t, aerosol::MeasureArgs* a) {
 
 }  // namespace aerosol
 
-extern "C" __global__ void __launch_bounds__(128, 5)
+extern "C" __global__ void __launch_bounds__(128, 4)
 aerosol_Measure3(const __grid_constant__ aerosol::MeasureArgs args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     aerosol::Measure3(&t, const_cast<aerosol::MeasureArgs*>(&args));

@@ -250,7 +250,7 @@ FIELD_AT(8, value, verdict));
 
 DEVICE int64 rank(Slice<double> xs, double x);
 
-DEVICE double interpolate(Slice<double> xs, Slice<double> ys, double x);
+DEVICE double Interpolate(Slice<double> xs, Slice<double> ys, double x);
 
 DEVICE void Particles_free(aerosol::Particles* p, int64 i, int64 species);
 
@@ -361,7 +361,7 @@ DEVICE int64 rank(Slice<double> xs, double x) {
 }
 
 // forcing.go
-DEVICE double interpolate(Slice<double> xs, Slice<double> ys, double x) {
+DEVICE double Interpolate(Slice<double> xs, Slice<double> ys, double x) {
   int64 i = aerosol::rank(xs, x);
   if (i == 0LL || i == xs.len) {
     return ys[go::max(i - 1LL, 0LL)];
@@ -519,7 +519,7 @@ DEVICE void Prescribe(Team* t, aerosol::PrescribeArgs* a) {
       now -= b.seconds / 2.0;
     }
     Slice<double> values = a->Values.slice(column * a->Times.len);
-    double x = aerosol::interpolate(a->Times.slice(rows.First, rows.End), values.slice(rows.First, rows.End), now);
+    double x = aerosol::Interpolate(a->Times.slice(rows.First, rows.End), values.slice(rows.First, rows.End), now);
     if (target == -1LL && x != b.volume) {
       aerosol::box_scale(&b, t, b.volume / x);
     }

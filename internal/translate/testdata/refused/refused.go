@@ -130,3 +130,12 @@ func Fallthrough(t *team.Team, a *Args) {
 	default:
 	}
 }
+
+//motes:kernel threads=8
+func NarrowSort(t *team.Team, a *Args) { t.Sort(nil) } // want give the kernel 32 threads
+
+//motes:kernel
+func TwoInCommon(t *team.Team, a *Args) {
+	var x, y int
+	_, _ = team.Common(t, &x), team.Common(t, &y) // want put the values in one struct
+}
