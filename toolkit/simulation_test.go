@@ -151,7 +151,7 @@ func TestGPUAgreesWithCPU(t *testing.T) {
 	if !slices.ContainsFunc(testkit.Devices(t), func(name string) bool { return name != "cpu" }) {
 		t.Skip("there is no GPU")
 	}
-	for _, slots := range []int{300, 12_000} {
+	for _, slots := range []int{42, 300, 12_000} {
 		for name, scenario := range scenarios(slots) {
 			t.Run(fmt.Sprint(name, ", ", slots, " slots"), func(t *testing.T) {
 				t.Parallel()
