@@ -37,7 +37,7 @@ type MeasureArgs struct {
 
 // Measure3 takes each box's totals and budgets.
 //
-//motes:kernel threads=128 per=8 blocks=4
+//motes:kernel per=8 blocks=2
 func Measure3(t *team.Team, a *MeasureArgs) { measure[[3]float64](t, a) }
 
 // MeasureNarrow is Measure3 for small boxes.
@@ -65,6 +65,8 @@ func measure[V Vector](t *team.Team, a *MeasureArgs) {
 		var m V
 		load(&b.Particles, i, species, &m)
 		n, charge := b.Number[i], b.Charge[i]
+		ahead(&b.Particles, i, species, &m)
+		fast.Ahead(b.Charge, i)
 		if fast.Reread(); n == 0 { // So the loads start together, and none waits for n.
 			continue
 		}

@@ -226,6 +226,7 @@ func (c *vapours[V]) sweep(t *team.Team, b *box, trial *Particles, h float64) bo
 		var start, m V
 		load(&b.Particles, i, len(b.species), &start)
 		n := b.Number[i]
+		ahead(&b.Particles, i, len(b.species), &start)
 		if n == 0 || !ok {
 			continue
 		}

@@ -125,6 +125,7 @@ func deposit[V Vector](t *team.Team, a *DepositArgs) {
 		var m V
 		load(&b.Particles, i, species, &m)
 		n := b.Number[i]
+		ahead(&b.Particles, i, species, &m)
 		if n == 0 {
 			continue
 		}

@@ -5,6 +5,7 @@ package aerosol
 import (
 	"math"
 
+	"github.com/motes/motes/kernels/fast"
 	"github.com/motes/motes/kernels/formulas"
 	"github.com/motes/motes/kernels/random"
 	"github.com/motes/motes/kernels/team"
@@ -233,6 +234,16 @@ func store[V Vector](p *Particles, i, species int, m *V) {
 	for s := range len(*m) {
 		if s < species {
 			p.Mass[s*p.Stride+i] = (*m)[s]
+		}
+	}
+}
+
+// ahead starts to fetch the number and masses of the slot that follows i in a member's loop.
+func ahead[V Vector](p *Particles, i, species int, m *V) {
+	fast.Ahead(p.Number, i)
+	for s := range len(*m) {
+		if s < species {
+			fast.Ahead(p.Mass, s*p.Stride+i)
 		}
 	}
 }

@@ -17,4 +17,10 @@ DEVICE double Reciprocal(double x) {
 
 DEVICE void Reread() { asm volatile("" ::: "memory"); }
 
+DEVICE void Ahead(Slice<double> column, int64 i) {
+#ifdef __CUDACC_RTC__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(&column[i] + Team::size())));
+#endif
+}
+
 }  // namespace motes::fast

@@ -1,5 +1,5 @@
-// Package fast holds elementary functions for the loops over slots. They leave out the special
-// cases of package math, which makes them shorter on a GPU and lets a CPU run them in vectors.
+// Package fast holds elementary functions, and hints about memory, for the loops over slots. The functions leave
+// out the special cases of package math, which makes them shorter on a GPU and lets a CPU run them in vectors.
 package fast
 
 import "math"
@@ -58,3 +58,9 @@ func Rough(x float64) float64 { return math.Float64frombits(0x7FDE623822FC16E6 -
 //
 //motes:primitive
 func Reread() {}
+
+// Ahead has a GPU start to fetch the value that a loop over Team.Each will want after column[i].
+// It does no harm past the end.
+//
+//motes:primitive
+func Ahead(column []float64, i int) { _, _ = column, i }

@@ -11,6 +11,8 @@ import (
 type shared struct {
 	mu         sync.Mutex
 	wake       sync.Cond
+	members    []Team
+	parked     []atomic.Int32 // for each member that waits for a core, 1 plus its lap; nil if all have one
 	shifts     int32
 	waiting    atomic.Int32
 	generation atomic.Int64
@@ -23,66 +25,80 @@ type shared struct {
 	spare      []int // For sorting.
 }
 
-// shift is members that take turns on one core. Left to the scheduler,
-// they would put cores to sleep at every barrier, and cores wake slowly.
+// shift is a core's work. In a team larger than the machine, a member that reaches a barrier hands its core to
+// one that has not. Left to the scheduler, they would put cores to sleep at every barrier, and cores wake slowly.
 type shift struct {
-	size, waiting, done int
-	_                   [104]byte // Keeps shifts on separate cache lines.
+	home int           // the first of the members that it prefers
+	done chan struct{} // No member is left for it.
 }
 
 // New returns a team in the given seat (see [Team.Seat]), as one function for each of up to that many cores.
 // Called together, they have every member call serve once. It is for the device runtime.
 func New(size, seat, cores int, serve func(*Team)) (shifts []func()) {
 	cores = min(cores, size)
-	s := &shared{shifts: int32(cores), eager: cores <= runtime.GOMAXPROCS(0)}
+	s := &shared{shifts: int32(cores), eager: cores <= runtime.GOMAXPROCS(0), members: make([]Team, 0, size)}
 	s.wake.L = &s.mu
 	for board := range 2 {
 		const line = 16 // Spare capacity keeps teams on separate cache lines.
 		s.floats[board], s.ints[board] = make([]float64, size, size+line), make([]int, size, size+line)
 		s.fours[board], s.eights[board] = make([][4]float64, size, size+line), make([][8]int32, size, size+line)
 	}
+	if cores < size {
+		s.parked = make([]atomic.Int32, size)
+	}
 	for core := range cores {
-		var members []Team
+		home := len(s.members)
 		for rank := core; rank < size; rank += cores { // Neighbours have like work, so they go to different cores.
-			members = append(members, Team{rank: rank, size: size, seat: seat, shared: s, turn: make(chan struct{}, 1)})
+			s.members = append(s.members, Team{rank: rank, size: size, seat: seat, shared: s, place: len(s.members), turn: make(chan *shift, 1)})
 		}
-		shifts = append(shifts, newShift(members, serve))
+		shifts = append(shifts, s.newShift(home, serve))
 	}
 	return shifts
 }
 
-// newShift returns a function that is the first of the members, and returns when all have served.
-func newShift(members []Team, serve func(*Team)) func() {
-	s, first := &shift{size: len(members)}, &members[0]
-	work := make([]func(), len(members))
-	for i := range members {
-		t := &members[i]
-		t.shift, t.next = s, members[(i+1)%len(members)].turn
-		work[i] = func() {
-			<-t.turn
-			defer t.leave(first)
-			serve(t)
-		}
-	}
-	if len(members) == 1 {
+// newShift returns a function that starts the members from home on. It is the first of them itself.
+func (s *shared) newShift(home int, serve func(*Team)) func() {
+	first, own := &s.members[home], &shift{home: home, done: make(chan struct{}, 1)}
+	if s.parked == nil {
 		return func() { serve(first) }
 	}
-	first.turn <- struct{}{}
+	var work []func()
+	for place := home; place < len(s.members); place++ {
+		t := &s.members[place]
+		work = append(work, func() {
+			t.shift, t.lap = <-t.turn, 0
+			defer t.leave()
+			serve(t)
+		})
+	}
 	return func() {
-		for _, other := range work[1:] {
-			go other()
+		for i := 1; i < len(work); i++ {
+			s.parked[home+i].Store(1)
+			go work[i]()
 		}
+		first.turn <- own
 		work[0]()
-		first.turn <- <-first.turn // The last to finish hands it back, for the next call.
-		s.waiting, s.done = 0, 0
+		<-own.done
 	}
 }
 
-func (t *Team) leave(first *Team) {
-	if t.shift.done++; t.shift.done < t.shift.size {
-		t.next <- struct{}{}
+// claim returns a member that waits for a core on t's side of the barrier, or nil.
+func (t *Team) claim() *Team {
+	s := t.shared
+	for i := range s.parked {
+		place := (t.shift.home + i) % len(s.parked)
+		if state := s.parked[place].Load(); (state == 1+t.lap || state != 0 && s.abandoned.Load()) && s.parked[place].CompareAndSwap(state, 0) {
+			return &s.members[place]
+		}
+	}
+	return nil
+}
+
+func (t *Team) leave() {
+	if next := t.claim(); next != nil {
+		next.turn <- t.shift
 	} else {
-		first.turn <- struct{}{}
+		t.shift.done <- struct{}{}
 	}
 }
 
@@ -100,18 +116,18 @@ func Abandon(t *Team) {
 	t.shared.wake.Broadcast()
 }
 
-// wait is a barrier. The last of each shift to reach it waits for the other shifts.
+// wait is a barrier. A member that has nobody to hand its core to waits for the other shifts.
 func (t *Team) wait() {
-	if s := t.shift; !t.shared.abandoned.Load() {
-		if s.waiting++; s.waiting < s.size {
-			t.next <- struct{}{}
-			<-t.turn
-		} else {
-			s.waiting = 0
-			t.shared.meet()
-		}
+	s := t.shared
+	next := t.claim()
+	if t.lap ^= 1; next == nil {
+		s.meet()
+	} else {
+		s.parked[t.place].Store(1 + t.lap)
+		next.turn <- t.shift
+		t.shift = <-t.turn
 	}
-	if t.shared.abandoned.Load() {
+	if s.abandoned.Load() {
 		panic(ErrAbandoned)
 	}
 }

@@ -22,9 +22,11 @@ type Team struct {
 	job, seat  int
 	round      int // Collectives alternate between two boards, so one barrier each is enough.
 	shared     *shared
-	shift      *shift
-	turn, next chan struct{} // It runs when it has received from turn, until it sends to next.
-	_          [56]byte      // Keeps members on separate cache lines.
+	place      int         // among the shared members
+	lap        int32       // the parity of the barriers that it has passed
+	shift      *shift      // whose core it has
+	turn       chan *shift // gives it a core
+	_          [48]byte    // Keeps members on separate cache lines.
 }
 
 // Job returns the index of the team's job in the launch.

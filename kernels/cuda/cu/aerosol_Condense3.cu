@@ -464,6 +464,10 @@ template <class V> DEVICE void load(aerosol::Particles* p, int64 i, int64 specie
 
 template <> DEVICE void load<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 3>* m);
 
+template <class V> DEVICE void ahead(aerosol::Particles* p, int64 i, int64 species, V* m);
+
+template <> DEVICE void ahead<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 3>* m);
+
 template <class V> struct response;
 
 template <> struct response<Array<double, 3>> {
@@ -992,6 +996,17 @@ template <> DEVICE void load<Array<double, 3>>(aerosol::Particles* p, int64 i, i
 }
 
 // state.go
+template <> DEVICE void ahead<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 3>* m) {
+  fast::Ahead(p->Number, i);
+  #pragma unroll
+  for (int64 s = 0; s < 3LL; s++) {
+    if (s < species) {
+      fast::Ahead(p->Mass, s * p->Stride + i);
+    }
+  }
+}
+
+// state.go
 template <> DEVICE void assign<Array<double, 3>>(Array<double, 3>* to, Array<double, 3>* from) {
   #pragma unroll
   for (int64 s = 0; s < 3LL; s++) {
@@ -1502,6 +1517,7 @@ template <> DEVICE bool vapours_sweep<Array<double, 3>>(aerosol::vapours<Array<d
     Array<double, 3> m = {};
     aerosol::load<Array<double, 3>>(&b->Particles, i, b->species.len, &start);
     double n = b->Particles.Number[i];
+    aerosol::ahead<Array<double, 3>>(&b->Particles, i, b->species.len, &start);
     if (n == 0.0 || !ok) {
       continue;
     }

@@ -464,6 +464,10 @@ template <class V> DEVICE void load(aerosol::Particles* p, int64 i, int64 specie
 
 template <> DEVICE void load<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 32>* m);
 
+template <class V> DEVICE void ahead(aerosol::Particles* p, int64 i, int64 species, V* m);
+
+template <> DEVICE void ahead<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 32>* m);
+
 template <class V> struct response;
 
 template <> struct response<Array<double, 32>> {
@@ -991,6 +995,16 @@ template <> DEVICE void load<Array<double, 32>>(aerosol::Particles* p, int64 i, 
 }
 
 // state.go
+template <> DEVICE void ahead<Array<double, 32>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 32>* m) {
+  fast::Ahead(p->Number, i);
+  for (int64 s = 0; s < 32LL; s++) {
+    if (s < species) {
+      fast::Ahead(p->Mass, s * p->Stride + i);
+    }
+  }
+}
+
+// state.go
 template <> DEVICE void assign<Array<double, 32>>(Array<double, 32>* to, Array<double, 32>* from) {
   for (int64 s = 0; s < 32LL; s++) {
     (*to)[s] = (*from)[s];
@@ -1489,6 +1503,7 @@ template <> DEVICE bool vapours_sweep<Array<double, 32>>(aerosol::vapours<Array<
     Array<double, 32> m = {};
     aerosol::load<Array<double, 32>>(&b->Particles, i, b->species.len, &start);
     double n = b->Particles.Number[i];
+    aerosol::ahead<Array<double, 32>>(&b->Particles, i, b->species.len, &start);
     if (n == 0.0 || !ok) {
       continue;
     }

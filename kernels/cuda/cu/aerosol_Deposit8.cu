@@ -351,6 +351,10 @@ template <class V> DEVICE void load(aerosol::Particles* p, int64 i, int64 specie
 
 template <> DEVICE void load<Array<double, 8>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 8>* m);
 
+template <class V> DEVICE void ahead(aerosol::Particles* p, int64 i, int64 species, V* m);
+
+template <> DEVICE void ahead<Array<double, 8>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 8>* m);
+
 struct body {
   double mass;
   double volume;
@@ -628,6 +632,17 @@ template <> DEVICE void load<Array<double, 8>>(aerosol::Particles* p, int64 i, i
   for (int64 s = 0; s < 8LL; s++) {
     if (s < species) {
       (*m)[s] = p->Mass[s * p->Stride + i];
+    }
+  }
+}
+
+// state.go
+template <> DEVICE void ahead<Array<double, 8>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 8>* m) {
+  fast::Ahead(p->Number, i);
+  #pragma unroll
+  for (int64 s = 0; s < 8LL; s++) {
+    if (s < species) {
+      fast::Ahead(p->Mass, s * p->Stride + i);
     }
   }
 }
@@ -1117,6 +1132,7 @@ template <> DEVICE void deposit<Array<double, 8>>(Team* t, aerosol::DepositArgs*
     Array<double, 8> m = {};
     aerosol::load<Array<double, 8>>(&b.Particles, i, species, &m);
     double n = b.Particles.Number[i];
+    aerosol::ahead<Array<double, 8>>(&b.Particles, i, species, &m);
     if (n == 0.0) {
       continue;
     }

@@ -292,6 +292,10 @@ template <class V> DEVICE void load(aerosol::Particles* p, int64 i, int64 specie
 
 template <> DEVICE void load<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 3>* m);
 
+template <class V> DEVICE void ahead(aerosol::Particles* p, int64 i, int64 species, V* m);
+
+template <> DEVICE void ahead<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 3>* m);
+
 struct body {
   double mass;
   double volume;
@@ -479,6 +483,17 @@ template <> DEVICE void load<Array<double, 3>>(aerosol::Particles* p, int64 i, i
   }
 }
 
+// state.go
+template <> DEVICE void ahead<Array<double, 3>>(aerosol::Particles* p, int64 i, int64 species, Array<double, 3>* m) {
+  fast::Ahead(p->Number, i);
+  #pragma unroll
+  for (int64 s = 0; s < 3LL; s++) {
+    if (s < species) {
+      fast::Ahead(p->Mass, s * p->Stride + i);
+    }
+  }
+}
+
 // loss.go
 template <> DEVICE aerosol::body weigh<Array<double, 3>>(Array<double, 3>* m, Slice<aerosol::Species> species) {
   aerosol::body x = {};
@@ -652,6 +667,8 @@ template <> DEVICE void measure<Array<double, 3>>(Team* t, aerosol::MeasureArgs*
     aerosol::load<Array<double, 3>>(&b.Particles, i, species, &m);
     double n = b.Particles.Number[i];
     double charge = b.Particles.Charge[i];
+    aerosol::ahead<Array<double, 3>>(&b.Particles, i, species, &m);
+    fast::Ahead(b.Particles.Charge, i);
     {
       fast::Reread();
       if (n == 0.0) {
@@ -718,7 +735,7 @@ DEVICE void Measure3(Team* t, aerosol::MeasureArgs* a) {
 
 }  // namespace aerosol
 
-extern "C" __global__ void __launch_bounds__(128, 4)
+extern "C" __global__ void __launch_bounds__(256, 2)
 aerosol_Measure3(const __grid_constant__ aerosol::MeasureArgs args, const Launch launch) {
   for (Team t(launch); t.working(); t.next()) {
     aerosol::Measure3(&t, const_cast<aerosol::MeasureArgs*>(&args));
