@@ -4,15 +4,15 @@ package fast
 
 import "math"
 
-const (
-	shifter = 3 << 51 // Adding it rounds to a whole number, left in the low bits.
-	ln2High = 0.693147180369123816490
-	ln2Low  = 1.90821492927058770002e-10
-)
+const shifter = 3 << 51 // Adding it rounds to a whole number, left in the low bits.
 
 // Exp is math.Exp to 2 ulp, for x up to 700; below -700 it stays at 1e-304. Its short
 // chains of dependent operations make it twice as fast in the loops over particles.
 func Exp(x float64) float64 {
+	const (
+		ln2High = 0.693147180369123816490
+		ln2Low  = 1.90821492927058770002e-10
+	)
 	r, rounded := x, 0.0
 	if x*x > 0.12 { // Most Kelvin factors need no reduction to |r| ≤ ln(2)/2.
 		if x < -700 {

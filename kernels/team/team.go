@@ -41,12 +41,7 @@ func (t *Team) Leader() bool { return t.rank == 0 }
 
 // Each shares 0 to n-1 among the members: for i := range t.Each(n).
 // For a given n, a member always gets the same indices. No barrier follows.
-func (t *Team) Each(n int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i, end := t.share(n); i < end && yield(i); i++ {
-		}
-	}
-}
+func (t *Team) Each(n int) iter.Seq[int] { return t.Share(n).Rest() }
 
 // Common returns where to keep what all members work out alike, such as a box's coefficients. A goroutine keeps its
 // own copy, in room. On a GPU the threads of a block share one in fast memory, which starts undefined.
